@@ -1,0 +1,1 @@
+"""Verified ONNX and TorchScript bundles, and the catalogue of named models."""

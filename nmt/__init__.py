@@ -1,0 +1,1 @@
+"""The translation library. It knows nothing of HTTP, training or exporting."""

@@ -1,0 +1,1 @@
+"""From text to model input: sentences, subwords and context windows."""
