@@ -1,0 +1,43 @@
+"""Put translations back into the document that their sentences came from."""
+
+import re
+from bisect import bisect_left
+
+# Not the no-break spaces: a line must not end within "10 km".
+_GAP = re.compile(r"[^\S\u00a0\u2007\u202f]+")
+
+
+def replace_spans(text: str, spans: list[tuple[int, int]], translations: list[str]) -> str:
+    """The text with each span replaced by its translation, and all else as it was."""
+    pieces, position = [], 0
+    for (start, end), translation in zip(spans, translations, strict=True):
+        pieces += [text[position:start], _wrap_like(text[start:end], translation)]
+        position = end
+    return "".join([*pieces, text[position:]])
+
+
+def _wrap_like(source: str, translation: str) -> str:
+    """The translation with the source's line breaks and indentation, at the gaps that match them best."""
+    if translation == " ".join(source.split()):
+        return source
+
+    # Positions count a gap as one character, so that neither indentation nor CRLF moves a break.
+    breaks, surplus = [], 0
+    for gap in re.finditer(r"\s+", source):
+        if gap[0].splitlines() != [gap[0]]:
+            breaks.append((gap.start() - surplus, gap[0]))
+        surplus += len(gap[0]) - 1
+    scale = len(translation) / max(1, len(source) - surplus)
+
+    gaps = [gap for gap in _GAP.finditer(translation) if gap.start() > 0 and gap.end() < len(translation)]
+    del breaks[len(gaps) :]
+    pieces, position, free = [], 0, 0
+    for number, (offset, line_break) in enumerate(breaks):
+        target = offset * scale
+        last = len(gaps) - len(breaks) + number  # each later break needs a gap too
+        index = bisect_left(gaps, target, free, last, key=re.Match.start)
+        if index > free and target - gaps[index - 1].start() < gaps[index].start() - target:
+            index -= 1
+        pieces += [translation[position : gaps[index].start()], line_break]
+        position, free = gaps[index].end(), index + 1
+    return "".join([*pieces, translation[position:]])
