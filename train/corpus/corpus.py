@@ -1,0 +1,79 @@
+"""A corpus as a stream of pairs, numbered by document."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from nmt.errors import InputError
+from train.corpus import hypotheses
+from train.corpus.entries import Break, Entry, Skip
+from train.corpus.languages import Languages
+from train.corpus.locate import locate, read_entries
+
+
+class Pair(NamedTuple):
+    document: int  # runs from 0, without gaps
+    source: str
+    target: str
+
+
+class Corpus:
+    """`location` is a prefix, one file with both sides, or two files as a tuple or as "SOURCE,TARGET".
+
+    The files are found at once. Each pass reads them anew, and raises a fault in them when it gets there.
+    """
+
+    def __init__(self, location: str | tuple[str, str], source_lang: str, target_lang: str) -> None:
+        self._languages = Languages(source_lang, target_lang)
+        if self._languages.source == self._languages.target:
+            raise InputError(
+                f"The source and the target language are both {source_lang}. Name two languages."
+            )
+        self.files: tuple[Path, ...] = locate(location, self._languages)
+        self.skipped: Counter[str] = Counter()  # reason -> pairs, in the latest pass
+
+    def __iter__(self) -> Iterator[Pair]:
+        document, starts_document = -1, True
+        for entry in self._entries():
+            if isinstance(entry, Break):
+                starts_document = True
+            elif not isinstance(entry, Skip):
+                if starts_document:
+                    document, starts_document = document + 1, False
+                yield Pair(document, *entry)
+
+    def documents(self) -> list[list[Pair]]:
+        return [list(pairs) for _, pairs in groupby(self, key=lambda pair: pair.document)]
+
+    def align(self, hypothesis_file: Path) -> list[str]:
+        """A system's translation of each pair that the corpus yields.
+
+        The file has a line for each of those, or for the skipped ones too, or mirrors the corpus's lines.
+        """
+        return hypotheses.align(hypothesis_file, self._entries())
+
+    def _entries(self) -> Iterator[Entry]:
+        skipped = self.skipped = Counter[str]()
+        empty = True
+        for entry in read_entries(self.files, self._languages):
+            if isinstance(entry, Skip):
+                skipped[entry.reason] += 1
+            elif not isinstance(entry, Break):
+                empty = False
+            yield entry
+        if empty:
+            raise InputError(self._why_empty())
+
+    def _why_empty(self) -> str:
+        languages = self._languages
+        message = (
+            f"No {languages.source}-{languages.target} pairs in {' and '.join(map(str, self.files[:2]))}"
+        )
+        if self.skipped["missing language"]:
+            return f"{message}, which has {', '.join(sorted(languages.offered))}. Check the language codes."
+        if self.skipped:
+            reasons = ", ".join(f"{reason}: {count}" for reason, count in self.skipped.items())
+            message += f" (skipped for {reasons})"
+        return f"{message}. Check that this is the right corpus and that its name tells its format."

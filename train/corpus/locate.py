@@ -1,0 +1,114 @@
+"""Turns what a user typed into a corpus's files, and chooses their reader."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from nmt.errors import InputError
+from train.corpus.entries import Entry
+from train.corpus.files import plain_name
+from train.corpus.jsonl import read_jsonl
+from train.corpus.languages import Languages
+from train.corpus.parallel import read_parallel
+from train.corpus.sgml import read_sgml
+from train.corpus.tmx import read_tmx
+from train.corpus.tsv import read_tsv
+from train.corpus.wmt_xml import read_wmt_xml
+
+_BILINGUAL_READERS = {
+    ".json": read_jsonl,
+    ".jsonl": read_jsonl,
+    ".ndjson": read_jsonl,
+    ".tmx": read_tmx,
+    ".tsv": read_tsv,
+    ".xml": read_wmt_xml,
+}
+_MARKUP = (".sgm", ".sgml", ".xml")
+
+
+def locate(location: str | tuple[str, str], languages: Languages) -> tuple[Path, ...]:
+    """One file that holds both sides, or the source, the target and perhaps their document ids."""
+    if not isinstance(location, str):
+        return _two_files(_path(location[0]), _path(location[1]), languages)
+    path = _path(location)
+    if path.is_file() and _extension(path) in _BILINGUAL_READERS:
+        return (path,)
+    source = _beside(path, _side_ending(languages.source))
+    target = _beside(path, _side_ending(languages.target))
+    if source and target:
+        return _two_files(source, target, languages)
+    if found := source or target:
+        missing = languages.target if source else languages.source
+        raise InputError(
+            f"Found {found} but no file for {missing}, such as {path}.{missing}. "
+            "Check the languages, or give the two files as SOURCE,TARGET."
+        )
+    if location.count(",") == 1 and not path.exists():
+        first, second = location.split(",")
+        return locate((first.strip(), second.strip()), languages)
+    problem = f"{path} is not a file that holds both sides" if path.exists() else f"No corpus at {path}"
+    raise InputError(
+        f"{problem}. Give the prefix of PREFIX.{languages.source} and PREFIX.{languages.target}, two files "
+        "as SOURCE,TARGET, or one .xml, .tmx, .jsonl or .tsv file."
+    )
+
+
+def read_entries(files: tuple[Path, ...], languages: Languages) -> Iterator[Entry]:
+    if len(files) == 1:
+        return _BILINGUAL_READERS[_extension(files[0])](files[0], languages)
+    return read_sgml(*files) if _extension(files[0]) in _MARKUP else read_parallel(*files)
+
+
+def _two_files(source: Path, target: Path, languages: Languages) -> tuple[Path, ...]:
+    for path in (source, target):
+        if not path.is_file():
+            raise InputError(f"No file at {path}. Check the path.")
+    if source == target:
+        raise InputError(f"{source} would be both the source and the target. Give two different files.")
+    if _prefix(source, languages.target) and _prefix(target, languages.source):
+        raise InputError(
+            f"By their names, {source} is {languages.target} and {target} is {languages.source}. "
+            "Give the source first, or swap the languages."
+        )
+    markup = _extension(source) in _MARKUP
+    if markup != (_extension(target) in _MARKUP):
+        raise InputError(f"{source} and {target} differ in format. Give both as text or both as SGML or XML.")
+    prefix = _prefix(source, languages.source)
+    docids = _beside(prefix, r"\.docids") if prefix and not markup else None
+    return (source, target, docids) if docids else (source, target)
+
+
+def _side_ending(language: str) -> str:
+    """What follows the prefix: `.de`, `.de.xml`, `-src.de.sgm` or `_de.txt`. `en-us` also finds `.en`."""
+    primary, _, region = map(re.escape, language.partition("-"))
+    code = f"{primary}(?:[-_]{region})?" if region else primary
+    return rf"(?:[-.](?:src|ref))?[._]{code}(?:\.(?:txt|xml|sgml?))?"
+
+
+def _prefix(path: Path, language: str) -> Path | None:
+    match = re.fullmatch(rf"(.+?){_side_ending(language)}(?:\.gz)?", path.name, re.IGNORECASE)
+    return path.parent / match[1] if match else None
+
+
+def _beside(prefix: Path, ending: str) -> Path | None:
+    """The one file named by the prefix and an ending in any letter case."""
+    pattern = re.compile(rf"{re.escape(prefix.name)}(?i:{ending}(?:\.gz)?)")
+    found: dict[str, Path] = {}
+    for path in sorted(prefix.parent.glob("*")):
+        if pattern.fullmatch(path.name):
+            found.setdefault(plain_name(path), path)  # an unpacked file sorts before its archive, and wins
+    if len(found) > 1:
+        raise InputError(
+            f"{prefix} could mean {' or '.join(map(str, found.values()))}. Give two files as SOURCE,TARGET."
+        )
+    return next(iter(found.values()), None)
+
+
+def _path(text: str) -> Path:
+    # A shell leaves the ~ after a comma alone, and Path.expanduser raises on an unknown ~name.
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
+def _extension(path: Path) -> str:
+    return Path(plain_name(path)).suffix
