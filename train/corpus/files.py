@@ -31,7 +31,7 @@ def read_lines(path: Path) -> Iterator[str]:
     with open_bytes(path) as file:
         for number, raw in enumerate(file, 1):
             try:
-                line = raw.decode("utf-8-sig").rstrip("\r\n")
+                line = raw.decode().removeprefix("\ufeff").rstrip("\r\n")
             except UnicodeDecodeError as error:
                 raise InputError(f"{path}, line {number}: not UTF-8 text. Save the file as UTF-8.") from error
             if number == 1 and "\r" in line and not raw.endswith(b"\n"):

@@ -19,17 +19,18 @@ _MARKER_LINE = re.compile(re.escape(MARKER) + "$")
 
 def read_parallel(source: Path, target: Path, docids: Path | None = None) -> Iterator[Entry]:
     marker = _marker_in(source)
+    is_marker = (marker or _MARKER_LINE).match
     document = None
     for number, (left, right, *ids) in _rows([source, target, docids] if docids else [source, target]):
-        marks = [bool((marker or _MARKER_LINE).match(side)) for side in (left, right)]
-        if marks[0] != marks[1]:
-            marked, other = (source, target) if marks[0] else (target, source)
+        boundary = bool(is_marker(left))
+        if boundary != bool(is_marker(right)):
+            marked, other = (source, target) if boundary else (target, source)
             raise InputError(
                 f"{marked}, line {number}: a document marker, but not so in {other}. "
                 "Look for a missing or extra line above it."
             )
         blank = not (left or right or any(ids))
-        if marks[0] or (blank and marker is None):
+        if boundary or (blank and marker is None):
             yield Break.LINE
             continue
         if ids and not blank and ids[0] != document:
