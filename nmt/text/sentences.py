@@ -38,13 +38,23 @@ _LEADING = {
         """abs bspw bzgl bzw ca d.h dipl dr ehem evtl exkl fr frl geb gem ggf ggü hl hr hrn inkl insb lt mind
         nr prof rd sog st u.a v.a vgl z.b z.t zzgl"""
     ),
-    "en": _words("approx capt cf col dr e.g gen gov i.e incl lt messrs mr mrs mt prof rev sen sgt viz vs"),
+    "en": _words("approx capt cf col dr e.g gen gov i.e incl lt messrs mr mrs Ms mt prof rev sen sgt viz vs"),
 }
+_TITLES = _words("Dr. Mr. Mrs. Ms. Prof.")
 # Abbreviations that end a sentence only before an opener.
 _TRAILING = {
-    "de": _words("abb bd co etc ff jh kap mio mrd std str tel tsd usw"),
-    "en": _words("ave bros co corp dept etc inc jr ltd ms rep sr st"),
+    "de": re.compile(
+        # No German word ends as "tägl.", "einschl." and "Hauptstr." do.
+        r"abb|abschn|bd|co|etc|ff|jh|kap|mio|mrd|std|tel|tsd|usw|.*(?:[bdfgkmnpstz][lr]|chl)",
+        re.IGNORECASE,
+    ),
+    "en": re.compile(r"Ave|Bros|Co|Corp|Dept|etc|Inc|Jr|Ltd|Rep|Sr|St|Jan|Feb|Aug|Sept?|Oct|Nov|Dec"),
 }
+# Short words that sentencex takes for abbreviations, or that might pass for one before a number.
+_WHOLE_WORDS = _words(
+    """art May me no OK
+    ab an auf aus ein Euro hat ist Jahr Juli Juni Mai mehr mit sein sich sind um vor war wird zu"""
+)
 # Words that a finished line does not end with.
 _DANGLING = {
     "de": _words(
@@ -54,14 +64,16 @@ _DANGLING = {
 }
 # What stands before a German ordinal: an article, or something declined like one.
 _BEFORE_ORDINAL = re.compile(
-    r"d(?:er|ie|as|e[mns])|[aiv]o?m|beim|zu[mr]|[ai]ns|ab|bis|und|oder|seit"
+    r"d(?:er|ie|as|e[mns])|am|im|vom|beim|zu[mr]|[ai]ns|ab|bis|und|oder|seit"
     r"|(?:[dkms]?ein|ihr|unser|eue?r|jed|dies)(?:e[mnrs]?)?|.*,|[-–]|",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"(?:\d{1,3}\.?[-–/])?\d{1,3}|[IVX]{1,5}")
 _DATE = re.compile(r"(?:\d\d?\.(?:\d\d?\.)?[-–/]?)?\d\d?\.\d\d?")
+_YEAR = re.compile(r"\d{4}")
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.-?)*[^\W\d_]")
 
+_FINAL_MARKS = (".", "!", "?", "…")
 _QUOTES = "\"'„“”‚‘’«»‹›()[]*_"
 # sentencex never splits within quotes or brackets, so one long speech would be one sentence.
 _HIDE_QUOTES = str.maketrans("", "", _QUOTES)
@@ -76,6 +88,7 @@ _MARGIN = 4  # words that it sees on either side of a window
 
 # Columns. Verse and addresses are narrower than most wrapped prose, and unwrapped paragraphs are wider.
 _NARROWEST, _PROSE_WIDTH, _WIDEST = 30, 50, 132
+_RAGGED = 12  # how much narrower than the column a short paragraph may come out
 _FULL = 0.8  # share of the width that a wrapped line would pass with the next word on it
 
 
@@ -91,25 +104,27 @@ def sentence_spans(text: str, language: str) -> list[tuple[int, int]]:
     spans = []
     for passage in _passages(text, language):
         found = list(_WORD.finditer(text, passage[0].start, passage[-1].start + len(passage[-1].text)))
-        starts = _sentence_starts([word[0] for word in found], language)
+        starts = _sentence_starts([word[0] for word in found], language) if len(found) > 1 else []
         spans += [(found[a].start(), found[b - 1].end()) for a, b in pairwise([0, *starts, len(found)])]
     return spans
 
 
-def _sentence_starts(words: list[str], language: str) -> Iterator[int]:
+def _sentence_starts(words: list[str], language: str) -> list[int]:
     """The indices of the words that begin a sentence, the first aside."""
     bare = [word.translate(_HIDE_QUOTES) for word in words]
     proposed = _proposed_starts(bare, language)
+    starts = set()
     for index in range(1, len(words)):
-        if index not in proposed and not bare[index - 1].endswith((".", "!", "?", "…")):
+        if index not in proposed and not bare[index - 1].endswith(_FINAL_MARKS):
             continue
-        if index == 1 and _MARKER.fullmatch(words[0]):
+        if index <= 2 and all(map(_MARKER.fullmatch, words[:index])):  # "1.", or "> 1."
             continue
         verdict = _verdict(words, bare, index, language) if language in _OPENERS else None
         if verdict or (verdict is None and index in proposed):
             # A closing quote may stand apart, as in French.
-            apart = words[index] in ("»", "”", ")") and index + 1 < len(words)
-            yield index + apart
+            closing = words[index] in ("»", "”", ")") or (not bare[index] and index == len(words) - 1)
+            starts.add(index + closing)
+    return sorted(starts - {len(words)})
 
 
 def _proposed_starts(words: list[str], language: str) -> set[int]:
@@ -131,49 +146,66 @@ def _proposed_starts(words: list[str], language: str) -> set[int]:
 def _verdict(words: list[str], bare: list[str], index: int, language: str) -> bool | None:
     """Whether a sentence begins at this word; None leaves it to sentencex."""
     left, right = bare[index - 1], bare[index]
+    if right in ("-", "–", "—") and index + 1 < len(words):
+        right = bare[index + 1]
     before = bare[index - 2] if index > 1 else ""
+    enclosed = words[index - 1][-1] in _QUOTES
     if not right:
         return None
-    if right[0] in ",;:." and not right.startswith("..."):
+    if right[0] in ",;:." or (enclosed and right[0].islower()):
         return False
-    opener = words[index].lstrip(_QUOTES).replace("’", "'").split("'")[0].rstrip(",") in _OPENERS[language]
-    if left.endswith(("..", "…")) or (left == "." and before.endswith(".")):
+    opener = re.split("[,'’]", words[index].lstrip(_QUOTES))[0] in _OPENERS[language] or right in _TITLES
+    if left.endswith(("...", "…")) or (left == "." and before.endswith(".")):
         return opener and words[index - 1][-1] not in ")]"
+    if words[index - 1].endswith(("!]", "?]", "!)", "?)")):
+        return opener
+    uncapitalised = words[0].islower() and right.islower()  # as in chat
     if not left.endswith("."):
-        enclosed = words[index - 1][-1] in _QUOTES
-        return False if left == "!" or (enclosed and not right[0].isupper()) else None
+        return uncapitalised or None
 
     stem = left[:-1]
-    spaced = f"{before}{stem}".lower()  # "z. B." is "z.B."
-    if stem.lower() in _LEADING[language] or ("." in before and spaced in _LEADING[language]):
+    spaced = before + stem if before.endswith(".") else stem  # "z. B." is "z.B."
+    if not _LEADING[language].isdisjoint((stem, stem.lower(), spaced.lower())):
         return False
-    if stem.lower() in _TRAILING[language] or _INITIALS.fullmatch(stem):
-        return opener
-    if language == "de" and _DATE.fullmatch(stem):
-        return opener or (
-            None if words[index][0].isupper() and not _BEFORE_ORDINAL.fullmatch(before) else False
-        )
-    if language == "de" and _NUMBER.fullmatch(stem):
-        ordinal = stem.isalpha() or not right[0].isupper() or _BEFORE_ORDINAL.fullmatch(before)
+    if _TRAILING[language].fullmatch(stem) or _INITIALS.fullmatch(stem):
+        # "Mr. J. A. Smith" and "the U.S. Mr. Smith knew" go on.
+        return opener and right not in _TITLES
+    if language == "de" and (_NUMBER.fullmatch(stem) or _DATE.fullmatch(stem)):
+        ordinal = stem.isalpha() or not words[index][0].isupper() or _BEFORE_ORDINAL.fullmatch(before)
         return opener or (False if ordinal else None)
-    return opener or None
+    if opener or (stem in _WHOLE_WORDS and right[0].isupper()):
+        return True
+    # sentencex lets no German sentence begin with a number or a small letter.
+    whole = (stem.isalpha() and len(stem) > 4) or stem in _WHOLE_WORDS or _YEAR.fullmatch(stem)
+    return True if whole and (uncapitalised or (right[0].isdigit() and language == "de")) else None
 
 
 def _passages(text: str, language: str) -> Iterator[list[_Line]]:
     """The stretches of lines that no sentence leaves."""
+    runs = [(run, width, _runs_on(run, width, language)) for run, width in _full_runs(text, language)]
+    # Where some paragraphs are plainly wrapped, others of that width need no proof of their own.
+    columns = {width for _, width, wrapped in runs if wrapped and width >= _PROSE_WIDTH}
+    for run, width, wrapped in runs:
+        if wrapped or (any(0 <= column - width <= _RAGGED for column in columns) and _finishes(run)):
+            yield run
+        else:
+            yield from ([line] for line in run)
+
+
+def _full_runs(text: str, language: str) -> Iterator[tuple[list[_Line], int]]:
+    """Lines that wrapping could have made of one, with the width of the paragraph that they are in."""
     for filled, group in groupby(_lines(text), key=lambda line: bool(line.words)):
         if not filled:
             continue
         block = list(group)
         width = max((len(x.text) for x in block if len(x.words) > 1 and len(x.text) <= _WIDEST), default=0)
-        runs = [[block[0]]]
+        run = [block[0]]
         for line, following in pairwise(block):
-            if _may_be_wrapped(line, following, width, language):
-                runs[-1].append(following)
-            else:
-                runs.append([following])
-        for run in runs:
-            yield from [run] if _reads_as_prose(run, width, language) else ([line] for line in run)
+            if not _may_be_wrapped(line, following, width, language):
+                yield run, width
+                run = []
+            run.append(following)
+        yield run, width
 
 
 def _lines(text: str) -> Iterator[_Line]:
@@ -199,20 +231,31 @@ def _may_be_wrapped(line: _Line, following: _Line, width: int, language: str) ->
     if all(_LABEL.match(x.text.lstrip()) for x in (line, following)) or "\t" in line.text.lstrip():
         return False
     polite = first in ("Sie", "Ihr", "Ihre", "Du")
-    heading = last[-1].isalnum() and first in _OPENERS.get(language, ()) and not polite
+    heading = last[-1].isalnum() and first.rstrip(",") in _OPENERS.get(language, ()) and not polite
     return not heading or last in _DANGLING.get(language, ())
 
 
-def _reads_as_prose(run: list[_Line], width: int, language: str) -> bool:
+def _runs_on(run: list[_Line], width: int, language: str) -> bool:
     """Whether a sentence plainly runs over one of these lines' ends."""
-    finished = run[-1].words[-1].rstrip(_QUOTES).endswith((".", "!", "?", "…", ":"))
+    finishes, wide = _finishes(run), width >= _PROSE_WIDTH
     hanging = _MARKER.fullmatch(run[0].words[0]) and run[-1].text[0].isspace()
+    tight = len(run) > 2 and all(len(a.text) + 1 + len(b.words[0]) > width for a, b in pairwise(run))
     for line, following in pairwise(run):
         last, first = line.words[-1], following.words[0]
-        if last in _DANGLING.get(language, ()) and (finished or width >= _PROSE_WIDTH):
+        leads = last.endswith(".") and last[:-1].lower() in _LEADING.get(language, ())
+        if (leads or last in _DANGLING.get(language, ())) and (finishes or wide):
             return True
+        if last.rstrip(_QUOTES).endswith(_FINAL_MARKS):
+            continue
         # German nouns have capitals, so there a line that goes on may begin with one.
-        goes_on = first[0].islower() or (last.isalpha() and last.islower() and language == "de")
-        if goes_on and (hanging or (finished and width >= _PROSE_WIDTH)):
+        before_noun = language == "de" and last.isalpha() and last.islower()
+        goes_on = first[0].islower() or last[-1] == "," or before_noun
+        if goes_on and (hanging or (finishes and (wide or (tight and last[-1].isalpha())))):
             return True
     return False
+
+
+def _finishes(run: list[_Line]) -> bool:
+    """Whether a sentence ends after the first line: chat and lists often end none."""
+    marks = (*_FINAL_MARKS, ":")
+    return any(line.words[-1].rstrip(_QUOTES).endswith(marks) or ". " in line.text for line in run[1:])
