@@ -1,0 +1,50 @@
+"""Finds personal and possessive pronouns with spaCy, which is imported only when text is tagged."""
+
+import sys
+from dataclasses import dataclass
+from importlib.util import find_spec
+
+# Small enough to bound the tagger's memory, which grows with the tokens in a batch.
+BATCH_SENTENCES = 64
+
+
+@dataclass(frozen=True)
+class TaggedSentence:
+    tokens: list[str]  # lower-cased
+    pronouns: list[int]  # positions in `tokens`
+
+
+@dataclass(frozen=True)
+class Tagger:
+    model: str
+    pronoun_tags: tuple[str, ...]
+
+    def obstacle(self) -> str | None:
+        if find_spec(self.model) is not None:
+            return None
+        return (
+            f"APT needs the spaCy model {self.model}. Install it with "
+            f"`{sys.executable} -m spacy download {self.model}`, or in a conda environment with "
+            f"`conda install -c conda-forge spacy-model-{self.model}`."
+        )
+
+    def tag(self, sentences: list[str]) -> list[TaggedSentence]:
+        import spacy
+
+        pipeline = spacy.load(self.model, enable=["tok2vec", "tagger"])
+        pipeline.max_length = sys.maxsize  # the limit protects the parser, which does not run
+        # spaCy would make a token of each run of spaces.
+        texts = (" ".join(sentence.split()) for sentence in sentences)
+        return [
+            TaggedSentence(
+                tokens=[token.lower_ for token in document],
+                pronouns=[token.i for token in document if token.tag_ in self.pronoun_tags],
+            )
+            for document in pipeline.pipe(texts, batch_size=BATCH_SENTENCES)
+        ]
+
+
+TAGGERS = {
+    "de": Tagger("de_core_news_sm", ("PPER", "PPOSAT", "PPOSS")),
+    "en": Tagger("en_core_web_sm", ("PRP", "PRP$")),
+}
