@@ -1,0 +1,61 @@
+"""All that is known of a model but its weights and subwords: a bundle's `manifest.json`."""
+
+from typing import Any, Literal, Self
+
+from pydantic import Field, PositiveInt, model_validator
+
+from nmt.config import Config
+from nmt.model.config import ModelConfig
+from nmt.search import SearchOptions
+from nmt.text.context import ContextBuilder, ContextConfig
+from nmt.text.subwords import Subwords
+
+FORMAT_VERSION = 1
+
+ExportFormat = Literal["onnx", "torchscript"]
+Precision = Literal["fp32", "fp16", "int8"]
+Task = Literal["translate", "reconstruct"]
+
+
+class Direction(Config):
+    source_lang: str
+    target_lang: str
+    prompt: str = ""  # put before each source sentence
+
+    @property
+    def pair(self) -> str:
+        return f"{self.source_lang}-{self.target_lang}"
+
+
+class Adapter(Config):
+    base: str  # a hub id
+    revision: str
+    rank: PositiveInt
+
+
+class Manifest(Config):
+    format_version: int = FORMAT_VERSION
+    format: Literal["safetensors"] | ExportFormat = "safetensors"
+    precision: Precision = "fp32"
+    model: ModelConfig
+    adapter: Adapter | None = None
+    context: ContextConfig = ContextConfig()
+    directions: tuple[Direction, ...] = Field(min_length=1)
+    max_tokens: int = Field(ge=8)  # of a source sentence with its EOS; a longer one is split
+    search: SearchOptions = SearchOptions()
+    origin: dict[str, Any] = Field(default_factory=dict)  # how it was made, for people to read
+    files: dict[str, str] = Field(default_factory=dict)  # name -> SHA-256
+
+    @model_validator(mode="after")
+    def _check_context(self) -> Self:
+        self.context.check(self.model.architecture)
+        return self
+
+    @property
+    def tasks(self) -> tuple[Task, ...]:
+        return ("translate", "reconstruct") if self.model.architecture == "cascade" else ("translate",)
+
+    def builder(self, subwords: Subwords, direction: Direction) -> ContextBuilder:
+        return ContextBuilder(
+            self.context, self.model.architecture, subwords, direction.prompt, self.max_tokens
+        )

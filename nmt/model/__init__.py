@@ -1,0 +1,1 @@
+"""One configurable Transformer and the five architectures arranged from it."""

@@ -1,0 +1,94 @@
+"""What a Transformer looks like. The defaults are Transformer-base."""
+
+from typing import Literal, Self
+
+from pydantic import Field, PositiveInt, model_validator
+
+from nmt.config import Config
+
+Architecture = Literal["sentence", "concat", "inside", "outside", "cascade"]
+
+
+class Arrangement(Config):
+    """The choices that stay open when a model starts from trained weights."""
+
+    architecture: Architecture = "sentence"
+    dropout: float = Field(0.1, ge=0, lt=1)
+    encoder_noise: float = Field(0.0, ge=0)  # standard deviation, in training only
+
+    # inside and outside
+    fusion: Literal["gate", "sum"] = "gate"
+    gate_bias: float = 0.0
+    context_layers: PositiveInt | None = None  # None: as deep as the source encoder
+    share_encoder: bool = False  # the context passes through all but the source encoder's last layer
+
+    # cascade
+    variant: Literal["plain", "residual", "re-context"] = "plain"
+    source_attention: Literal["causal", "full"] = "causal"
+
+    fade_in: bool = False  # added attention that has no gate starts at zero strength
+
+    @model_validator(mode="after")
+    def _check_arrangement(self) -> Self:
+        owners = {
+            "fusion": ["inside"],
+            "context_layers": ["inside", "outside"],
+            "share_encoder": ["inside", "outside"],
+            "variant": ["cascade"],
+            "source_attention": ["cascade"],
+        }
+        for key, architectures in owners.items():
+            changed = getattr(self, key) != Arrangement.model_fields[key].default
+            if changed and self.architecture not in architectures:
+                raise ValueError(f"{key} applies to {' and '.join(architectures)}, not {self.architecture}")
+        if self.share_encoder and self.context_layers:
+            raise ValueError("share_encoder fixes the context encoder's depth; remove context_layers")
+        return self
+
+
+class Shape(Arrangement):
+    """Adds the choices that trained weights fix, but for the size of the vocabulary."""
+
+    width: PositiveInt = 512
+    heads: PositiveInt = 8
+    head_width: PositiveInt | None = None  # None: width / heads
+    feed_forward_width: PositiveInt = 2048
+    encoder_layers: PositiveInt = 6
+    decoder_layers: PositiveInt = 6
+
+    norm: Literal["layer", "rms"] = "layer"
+    norm_position: Literal["pre", "post"] = "pre"
+    norm_epsilon: float = Field(1e-5, gt=0)
+    activation: Literal["relu", "gelu", "gelu_tanh", "swish"] = "relu"
+    gated_feed_forward: bool = False
+    bias: bool = True
+
+    positions: Literal["learned", "sinusoidal", "relative"] = "sinusoidal"
+    max_positions: PositiveInt = 512
+    relative_buckets: PositiveInt = 32
+    relative_max_distance: PositiveInt = 128
+
+    scale_attention: bool = True  # scores times head_width ** -0.5
+    scale_embeddings: bool = True  # embeddings times width ** 0.5
+    scale_output: bool = False  # final states times width ** -0.5
+    tie_output: bool = True
+    output_bias: bool = False
+    overflows_fp16: bool = False
+
+    @model_validator(mode="after")
+    def _check_shape(self) -> Self:
+        if self.head_width is None and self.width % self.heads:
+            raise ValueError(f"width {self.width} is not a multiple of {self.heads} heads")
+        if self.positions == "sinusoidal" and self.width % 2:
+            raise ValueError("sinusoidal positions need an even width")
+        return self
+
+    @property
+    def key_width(self) -> int:
+        return self.head_width or self.width // self.heads
+
+
+class ModelConfig(Shape):
+    vocab_size: PositiveInt
+    source_vocab_size: PositiveInt | None = None  # None: one table serves both sides
+    start_id: int = Field(ge=0)  # the decoders' first input

@@ -1,0 +1,170 @@
+"""The parts of a Transformer layer.
+
+Shapes: B sentences, N queries, T keys, H heads, D key width, W model width, V vocabulary.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from nmt.model.config import ModelConfig
+
+# Finite, so that a row with nothing to attend to gives numbers, and within the range of fp16.
+MASKED = -3e4
+
+ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
+    "relu": functional.relu,
+    "gelu": functional.gelu,
+    "gelu_tanh": partial(functional.gelu, approximate="tanh"),
+    "swish": functional.silu,
+}
+
+
+class KeyValues(NamedTuple):
+    keys: Tensor  # [B, H, T, D]
+    values: Tensor
+
+
+def attention_bias(visible: Tensor, dtype: torch.dtype) -> Tensor:
+    """[B, N, T] booleans as a [B, 1, N, T] term of the attention scores."""
+    return (~visible).unsqueeze(1).to(dtype) * MASKED
+
+
+def make_norm(config: ModelConfig) -> nn.Module:
+    if config.norm == "layer":
+        return nn.LayerNorm(config.width, eps=config.norm_epsilon)
+    return RMSNorm(config)
+
+
+class RMSNorm(nn.Module):
+    """Spelled out in the form that ONNX Runtime fuses into one operator."""
+
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.ones(config.width))
+        self.epsilon = config.norm_epsilon
+
+    def forward(self, x: Tensor) -> Tensor:
+        wide = x.float()
+        normed = wide / torch.sqrt(wide.pow(2).mean(-1, keepdim=True) + self.epsilon)
+        return normed.to(self.weight.dtype) * self.weight
+
+
+class Embedding(nn.Module):
+    """Tokens to vectors and, where a decoder writes this vocabulary, states to logits."""
+
+    def __init__(self, config: ModelConfig, size: int, *, written: bool) -> None:
+        super().__init__()
+        self.table = nn.Embedding(size, config.width)
+        nn.init.normal_(self.table.weight, std=config.width**-0.5)
+        untied = written and not config.tie_output
+        self.output = nn.Linear(config.width, size, bias=False) if untied else None
+        self.bias = nn.Parameter(torch.zeros(size)) if written and config.output_bias else None
+        self.input_scale = config.width**0.5 if config.scale_embeddings else 1.0
+        self.output_scale = config.width**-0.5 if config.scale_output else 1.0
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        vectors: Tensor = self.table(tokens)
+        return vectors * self.input_scale
+
+    def logits(self, states: Tensor) -> Tensor:
+        states = states * self.output_scale
+        logits = functional.linear(states, self.table.weight) if self.output is None else self.output(states)
+        return logits if self.bias is None else logits + self.bias
+
+
+class Attention(nn.Module):
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        self.heads, self.key_width = config.heads, config.key_width
+        inner = self.heads * self.key_width
+        self.query = nn.Linear(config.width, inner, bias=config.bias)
+        self.key = nn.Linear(config.width, inner, bias=config.bias)
+        self.value = nn.Linear(config.width, inner, bias=config.bias)
+        self.output = nn.Linear(inner, config.width, bias=config.bias)
+        self.scale = self.key_width**-0.5 if config.scale_attention else 1.0
+
+    def project(self, x: Tensor) -> KeyValues:
+        return KeyValues(self._split_heads(self.key(x)), self._split_heads(self.value(x)))
+
+    def forward(self, x: Tensor, seen: KeyValues, bias: Tensor, past: KeyValues | None = None) -> Tensor:
+        """Attend from x [B, N, W] to `past` followed by `seen`; `bias` spans both."""
+        queries = self._split_heads(self.query(x))
+        if self.training and past is None:
+            bias = bias.to(queries.dtype)
+            mixed = functional.scaled_dot_product_attention(queries, *seen, bias, scale=self.scale)
+        else:
+            mixed = self._mix(queries if self.scale == 1 else queries * self.scale, seen, bias, past)
+        output: Tensor = self.output(
+            mixed.transpose(1, 2).reshape(x.shape[0], -1, self.heads * self.key_width)
+        )
+        return output
+
+    @staticmethod
+    def _mix(queries: Tensor, seen: KeyValues, bias: Tensor, past: KeyValues | None) -> Tensor:
+        scores = queries @ seen.keys.transpose(2, 3)
+        if past is None:
+            return (scores + bias).softmax(-1) @ seen.values
+        # Joining the scores, not the keys, leaves the cache where it is.
+        weights = (torch.cat([queries @ past.keys.transpose(2, 3), scores], -1) + bias).softmax(-1)
+        slots = past.keys.shape[2]
+        return weights[..., :slots] @ past.values + weights[..., slots:] @ seen.values
+
+    def _split_heads(self, x: Tensor) -> Tensor:
+        return x.reshape(x.shape[0], -1, self.heads, self.key_width).transpose(1, 2)
+
+
+class FeedForward(nn.Module):
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        projection = partial(nn.Linear, config.width, config.feed_forward_width, bias=config.bias)
+        self.up = projection()
+        self.gain = projection() if config.gated_feed_forward else None
+        self.down = nn.Linear(config.feed_forward_width, config.width, bias=config.bias)
+        self.activation = ACTIVATIONS[config.activation]
+
+    def forward(self, x: Tensor) -> Tensor:
+        hidden = self.activation(self.up(x))
+        output: Tensor = self.down(hidden if self.gain is None else hidden * self.gain(x))
+        return output
+
+
+class Residual(nn.Module):
+    """The norm, dropout and skip connection around a sublayer f: `leave(x, f(enter(x)))`."""
+
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        self.norm = make_norm(config)
+        self.dropout = nn.Dropout(config.dropout)
+        self.pre_norm = config.norm_position == "pre"
+
+    def enter(self, x: Tensor) -> Tensor:
+        return self.norm(x) if self.pre_norm else x
+
+    def leave(self, x: Tensor, update: Tensor) -> Tensor:
+        x = x + self.dropout(update)
+        return x if self.pre_norm else self.norm(x)
+
+
+class Fusion(nn.Module):
+    """Joins what was read from the context, k, with what was read from the source, s."""
+
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        self.gate = nn.Linear(2 * config.width, 1) if config.fusion == "gate" else None
+        self.strength = nn.Parameter(torch.zeros(1)) if config.fade_in and self.gate is None else None
+        if self.gate is not None:
+            nn.init.zeros_(self.gate.weight)
+            nn.init.constant_(self.gate.bias, config.gate_bias)
+
+    def forward(self, k: Tensor, s: Tensor, context_bias: Tensor) -> Tensor:
+        # A context of length zero leaves this branch out.
+        present = (context_bias[..., 0] == 0).to(s.dtype)  # [B, 1, 1]
+        if self.gate is None:
+            return s + k * (present if self.strength is None else present * self.strength)
+        g = torch.sigmoid(self.gate(torch.cat([k, s], -1))) * present
+        return g * k + (1 - g) * s

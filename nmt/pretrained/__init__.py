@@ -1,0 +1,1 @@
+"""T5 and Marian checkpoints in the Hugging Face layout, each read through one name table."""

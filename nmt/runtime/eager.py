@@ -1,0 +1,39 @@
+"""Graphs that are PyTorch modules, whether plain or loaded from TorchScript."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import nn
+
+from nmt.checkpoint import Checkpoint
+from nmt.manifest import Task
+from nmt.runtime.graphs import STEP_OUTPUTS, Array, DeviceArray
+from nmt.runtime.modules import Encode, Step
+
+
+class ModuleGraphs:
+    def __init__(self, encode: nn.Module, step: nn.Module, device: str) -> None:
+        self._encode, self._step, self._device = encode, step, device
+
+    @torch.no_grad()
+    def encode(self, inputs: Sequence[Array]) -> list[DeviceArray]:
+        return list(self._encode(*self._on_device(inputs)))
+
+    @torch.no_grad()
+    def step(
+        self, inputs: Sequence[Array], state: Sequence[DeviceArray]
+    ) -> tuple[list[Array], list[DeviceArray]]:
+        outputs = self._step(*self._on_device(inputs), *state)
+        return [tensor.cpu().numpy() for tensor in outputs[: len(STEP_OUTPUTS)]], list(
+            outputs[len(STEP_OUTPUTS) :]
+        )
+
+    def _on_device(self, inputs: Sequence[Array]) -> list[torch.Tensor]:
+        return [torch.from_numpy(array).to(self._device) for array in inputs]
+
+
+def eager_graphs(checkpoint: Checkpoint, task: Task) -> ModuleGraphs:
+    """Runs the model where it lies, in the precision it has."""
+    model = checkpoint.model
+    device = str(model.embedding.table.weight.device)
+    return ModuleGraphs(Encode(model, task), Step(model, task, checkpoint.subwords), device)

@@ -1,0 +1,56 @@
+"""Graphs on ONNX Runtime."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from nmt.errors import ModelError
+from nmt.manifest import Task
+from nmt.runtime.graphs import ENCODE_INPUTS, STEP_OUTPUTS, Array, DeviceArray
+
+CUDA = "CUDAExecutionProvider"
+
+
+def graph_file(folder: Path, task: Task, graph: str) -> Path:
+    return folder / f"{task}-{graph}.onnx"
+
+
+class OnnxGraphs:
+    """Several threads may use it at once; they share the weights."""
+
+    def __init__(self, folder: Path, task: Task, device: str, threads: int) -> None:
+        self._encode = _session(graph_file(folder, task, "encode"), device, threads)
+        self._step = _session(graph_file(folder, task, "step"), device, threads)
+        self._encode_inputs = [given.name for given in self._encode.get_inputs()]
+        self._step_inputs = [given.name for given in self._step.get_inputs()]
+
+    def encode(self, inputs: Sequence[Array]) -> list[DeviceArray]:
+        offered = dict(zip(ENCODE_INPUTS, inputs, strict=True))  # a graph has only the inputs it uses
+        return list(self._encode.run(None, {name: offered[name] for name in self._encode_inputs}))
+
+    def step(
+        self, inputs: Sequence[Array], state: Sequence[DeviceArray]
+    ) -> tuple[list[Array], list[DeviceArray]]:
+        arrays = map(np.ascontiguousarray, [*inputs, *state])
+        outputs = self._step.run(None, dict(zip(self._step_inputs, arrays, strict=True)))
+        return outputs[: len(STEP_OUTPUTS)], outputs[len(STEP_OUTPUTS) :]
+
+
+def _session(path: Path, device: str, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.enable_mem_pattern = False  # shapes change at every step, so a plan would never be used twice
+    options.log_severity_level = 3
+    if device == "cpu":
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    onnxruntime.preload_dlls()  # finds the CUDA libraries that came with PyTorch
+    provider = (CUDA, {"device_id": int(device.partition(":")[2] or 0)})
+    session = onnxruntime.InferenceSession(path, options, providers=[provider])
+    if CUDA not in session.get_providers():
+        raise ModelError(
+            "ONNX Runtime could not start its CUDA provider. Check that onnxruntime-gpu matches the installed "
+            "CUDA and cuDNN, or use --runtime torch."
+        )
+    return session

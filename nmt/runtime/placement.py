@@ -1,0 +1,96 @@
+"""Choosing the runtime, device and precision that a model runs with."""
+
+import ctypes
+import os
+import sys
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import Field, PositiveInt, field_validator
+
+from nmt.config import Config
+from nmt.errors import ModelError
+from nmt.manifest import ExportFormat, Manifest, Precision
+
+Runtime = Literal["torch"] | ExportFormat
+
+
+class Hardware(Config):
+    """What the user asks for."""
+
+    runtime: Literal["auto"] | Runtime = "auto"
+    device: str = "auto"
+    precision: Literal["auto"] | Precision = "auto"
+    threads: PositiveInt | None = Field(None, description="CPU threads; all cores by default")
+
+    @field_validator("runtime", "device", "precision", mode="before")
+    @classmethod
+    def _any_case(cls, value: Any) -> Any:
+        return value.strip().lower() if isinstance(value, str) else value
+
+    @field_validator("device")
+    @classmethod
+    def _known_device(cls, device: str) -> str:
+        if device not in ("auto", "cpu", "cuda") and not (device[:5] == "cuda:" and device[5:].isdecimal()):
+            raise ValueError("should be auto, cpu, cuda or cuda:N")
+        return device
+
+
+@dataclass(frozen=True)
+class Placement:
+    runtime: Runtime
+    device: str
+    precision: Precision | Literal["bf16"]
+    threads: int
+
+
+def place(wanted: Hardware, stored: Manifest | None = None) -> Placement:
+    """A bundle that was exported already keeps its runtime and precision."""
+    runtime, precision = wanted.runtime, wanted.precision
+    if stored and stored.format != "safetensors":
+        if runtime not in ("auto", stored.format) or precision not in ("auto", stored.precision):
+            raise ModelError(
+                f"The bundle was exported to {stored.format} in {stored.precision} and runs only so. Leave out "
+                "--runtime and --precision, or name the model that it was exported from."
+            )
+        runtime, precision = stored.format, stored.precision
+
+    device = wanted.device
+    if device != "cpu":
+        obstacle = _cuda_obstacle(runtime, precision, int(device.partition(":")[2] or 0))
+        if device == "auto":
+            device = "cpu" if obstacle else "cuda"
+        elif obstacle:
+            raise ModelError(f"Cannot run on {device}: {obstacle}. Use --device cpu to run without CUDA.")
+    if runtime == "auto":
+        runtime = "onnx" if device == "cpu" else "torch"
+    if precision == "auto":
+        precision = "fp16" if device != "cpu" else "int8" if runtime == "onnx" else "fp32"
+    if (runtime, precision) == ("torch", "int8"):
+        raise ModelError("int8 needs --runtime onnx or torchscript.")
+    return Placement(runtime, device, precision, wanted.threads or usable_cores())
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _cuda_obstacle(runtime: str, precision: str, index: int) -> str | None:
+    try:  # Asking the driver first spares a machine without one the import of PyTorch.
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return "this machine has no NVIDIA driver"
+    if precision == "int8":
+        return "int8 models run on the CPU only"
+    import torch
+
+    if index >= torch.cuda.device_count():
+        return f"PyTorch {torch.__version__} finds {torch.cuda.device_count()} CUDA devices"
+    if runtime == "onnx":
+        import onnxruntime
+
+        from nmt.runtime.onnx import CUDA
+
+        if CUDA not in onnxruntime.get_available_providers():
+            return "ONNX Runtime needs the onnxruntime-gpu package in place of onnxruntime (make onnx-gpu)"
+    return None

@@ -1,0 +1,66 @@
+"""Writing files and folders so that neither a reader nor a kill ever meets half of one."""
+
+import glob
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+
+@contextmanager
+def _scratch(path: Path) -> Iterator[Path]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{path.name}.partial-", dir=path.parent) as scratch:
+        yield Path(scratch)
+
+
+@contextmanager
+def replacing_file(path: Path) -> Iterator[Path]:
+    """A path to write to, which takes the place of `path` if the block succeeds."""
+    path = path.resolve()
+    with _scratch(path) as scratch:
+        new = scratch / path.name
+        yield new
+        with new.open("r+b") as written:
+            os.fsync(written.fileno())
+        new.replace(path)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing_file(path) as new:
+        new.write_text(text, encoding="utf-8", newline="")
+
+
+@contextmanager
+def replacing_folder(folder: Path) -> Iterator[Path]:
+    """An empty folder, which takes the place of `folder` if the block succeeds."""
+    folder = folder.resolve()
+    with _scratch(folder) as scratch:
+        new = scratch / "new"
+        new.mkdir()
+        yield new
+        if folder.exists():
+            folder.rename(scratch / "old")
+        new.rename(folder)
+
+
+def remove_partial(path: Path) -> None:
+    """Clear what a killed writer left beside `path`. The caller makes sure that none is at work."""
+    for leftover in path.parent.glob(f".{glob.escape(path.name)}.partial-*"):
+        shutil.rmtree(leftover)
+
+
+def build_once(folder: Path, build: Callable[[Path], object]) -> Path:
+    """A cache entry. Of several processes that want it, one builds it and the others wait."""
+    if not folder.is_dir():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_name(f".{folder.name}.lock")):
+            if not folder.is_dir():
+                remove_partial(folder)
+                with replacing_folder(folder) as new:
+                    build(new)
+    return folder

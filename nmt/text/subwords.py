@@ -1,0 +1,73 @@
+"""Text to token ids and back, with SentencePiece."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from sentencepiece import SentencePieceProcessor
+
+from nmt.errors import InputError
+
+BREAK, CONCAT = "<break>", "<concat>"
+# Only the first is needed. Marian numbers its pieces in the JSON files, not in SentencePiece's order.
+SOURCE_MODEL, TARGET_MODEL, IDS, TARGET_IDS = "source.spm", "target.spm", "vocab.json", "target_vocab.json"
+FILES = (SOURCE_MODEL, TARGET_MODEL, IDS, TARGET_IDS)
+
+
+class Vocabulary:
+    """One language's subwords. Text that looks like a control piece is encoded as text."""
+
+    def __init__(self, model: bytes, ids: bytes | None) -> None:
+        self._splitter = SentencePieceProcessor(model_proto=model)
+        own = self._splitter.id_to_piece(list(range(len(self._splitter))))
+        self._ids: dict[str, int] = json.loads(ids) if ids else {piece: i for i, piece in enumerate(own)}
+        self._pieces = {i: piece for piece, i in self._ids.items()}
+        self._renumbered = ids is not None
+        self.eos, self.unknown = self._ids["</s>"], self._ids["<unk>"]
+        self._control = {self._ids[p] for p in ("<pad>", "<s>", BREAK, CONCAT) if p in self._ids}
+        self._silent = self._control | {self.eos, self.unknown}
+        self.words = [i for i in self._pieces if i not in self._silent]
+
+    def __len__(self) -> int:
+        return max(self._pieces) + 1
+
+    def encode(self, text: str) -> list[int]:
+        text = " ".join(text.split())
+        if self._renumbered:
+            return [self._ids.get(piece, self.unknown) for piece in self._splitter.encode(text, out_type=str)]
+        ids: list[int] = self._splitter.encode(text)
+        return ids
+
+    def decode(self, ids: Sequence[int]) -> str:
+        """One line of text, without control pieces and unknown ones."""
+        text: str = self._splitter.decode_pieces([self._pieces[i] for i in ids if i not in self._silent])
+        return " ".join(text.replace("▁", " ").split())
+
+    def unreadable(self, text: str) -> list[str]:
+        """The stretches of the text that reach the model as the unknown piece."""
+        pieces = self._splitter.encode(text, out_type=str)
+        return list(dict.fromkeys(piece.lstrip("▁") for piece in pieces if piece not in self._ids))
+
+    def id_of(self, piece: str) -> int:
+        if piece not in self._ids:
+            raise InputError(f"The vocabulary has no piece {piece!r}; choose other context.separators.")
+        return self._ids[piece]
+
+    def unwritable(self, table_size: int) -> list[int]:
+        """The ids that a decoder must never emit: control pieces, and rows of the table that name no piece."""
+        return [i for i in range(table_size) if i in self._control or i not in self._pieces]
+
+
+class Subwords:
+    """Both languages' vocabularies, and the files they were read from."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.files = dict(files)
+        self.source = self.target = Vocabulary(files[SOURCE_MODEL], files.get(IDS))
+        if TARGET_MODEL in files:
+            self.target = Vocabulary(files[TARGET_MODEL], files.get(TARGET_IDS, files.get(IDS)))
+        self.share_ids = TARGET_MODEL not in files or (IDS in files and TARGET_IDS not in files)
+
+    @classmethod
+    def read(cls, folder: Path) -> "Subwords":
+        return cls({name: (folder / name).read_bytes() for name in FILES if (folder / name).is_file()})

@@ -1,0 +1,84 @@
+"""Grouping sentences of similar length, each with its own context, into padded tensors."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from nmt.errors import InputError
+from nmt.model.architectures import Tokens
+from nmt.runtime.decoding import pad
+from nmt.runtime.graphs import Array
+from nmt.text.context import OFFSETS, ContextBuilder
+from nmt.text.probes import Probe
+from train.encoded import EncodedCorpus
+from train.recipe import Training
+
+LENGTH_STEP = 1.2  # lengths within this factor count as alike, and are ordered by their contexts' lengths
+
+
+class Batch(NamedTuple):
+    source: Tokens
+    context: Tokens
+    target: Tokens  # with any forced prefix
+    forced: torch.Tensor  # [B], the length of that prefix
+
+
+class Batches:
+    """A batch depends only on the seed, the epoch and its place, which is what lets a run resume exactly."""
+
+    def __init__(self, corpus: EncodedCorpus, builder: ContextBuilder, config: Training, seed: int) -> None:
+        self.corpus, self.builder, self.config, self.seed = corpus, builder, config, seed
+        probe = builder.config.probe
+        self._probe = Probe(probe, builder, corpus.look_up, len(corpus)) if probe else None
+        self._sizes = np.maximum(corpus.lengths("source"), corpus.lengths("target")) + 1
+        self.usable = np.flatnonzero(self._sizes <= builder.max_tokens)
+        if not len(self.usable):
+            raise InputError(f"No pair is within data.max_tokens ({builder.max_tokens}); raise it.")
+
+    def plan(self, epoch: int) -> list[Array]:
+        """The pairs of each batch, by their places in the corpus. Every epoch has as many batches."""
+        random = np.random.default_rng([self.seed, epoch])
+        neighbours = self.corpus.lengths(self.builder.config.side)
+        # An estimate that overlooks document boundaries; it only decides which pairs are padded together.
+        context = sum(np.roll(neighbours, -offset) for offset in OFFSETS[self.builder.config.window])
+        jittered = ((context + np.ones(len(neighbours))) * random.uniform(0.8, 1.2, len(neighbours)))[
+            self.usable
+        ]
+        classes = np.floor(np.log(self._sizes[self.usable]) / np.log(LENGTH_STEP))
+        batches = []
+        for length_class in np.unique(classes):
+            alike = classes == length_class
+            members = self.usable[alike][np.argsort(jittered[alike])]
+            by_tokens = self.config.batch_tokens and max(
+                1, self.config.batch_tokens // self._sizes[members].max()
+            )
+            size = min(limit for limit in (by_tokens, self.config.batch_sentences) if limit)
+            batches += np.array_split(members, -(-len(members) // size))
+        return [batches[i] for i in random.permutation(len(batches))]
+
+    def load(self, members: Array, epoch: int, device: torch.device) -> Batch:
+        random = Random(f"{self.seed}/{epoch}/{members[0]}")
+        corpus, inputs, targets = self.corpus, [], []
+        for index in members.tolist():
+            source = corpus.look_up("source", index)
+            if self._probe:
+                context = self._probe(source, random)
+            else:
+                context = self.builder.gather(index, corpus.document_of(index), corpus.look_up)
+            inputs.append(given := self.builder.build(source.ids, context))
+            targets.append(
+                [*given.prefix, *corpus.look_up("target", index).ids, self.builder.subwords.target.eos]
+            )
+        return Batch(
+            _tokens([given.source for given in inputs], device),
+            _tokens([given.context for given in inputs], device),
+            _tokens(targets, device),
+            torch.tensor([len(given.prefix) for given in inputs], device=device),
+        )
+
+
+def _tokens(rows: Sequence[Sequence[int]], device: torch.device) -> Tokens:
+    return Tokens(*(torch.from_numpy(array).to(device) for array in pad(rows)))

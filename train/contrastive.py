@@ -1,0 +1,86 @@
+"""Contrastive test sets: does the model prefer the translation that fits the context?"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+from statistics import fmean
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from nmt.config import describe
+from nmt.errors import InputError
+from nmt.text.context import Context, ContextBuilder, Sentence, Side
+from nmt.text.probes import Probe
+from nmt.translator import Translator
+from train.corpus import read_lines
+from train.evaluation import Condition, log_likelihoods
+
+
+class Item(BaseModel):
+    source: str
+    correct: str
+    contrastive: list[str] = Field(min_length=1)
+    source_context: list[str] = Field(default_factory=list)  # oldest first
+    target_context: list[str] = Field(default_factory=list)
+    category: str = "all"
+
+
+def read_items(path: Path) -> list[Item]:
+    items = []
+    for number, line in enumerate(read_lines(path), 1):
+        try:
+            items += [Item.model_validate_json(line)] if line.strip() else []
+        except ValidationError as error:
+            raise InputError(
+                f"{path}, line {number}: {describe(error)}. Give one JSON item a line."
+            ) from error
+    if not items:
+        raise InputError(f"{path} holds no items. Give one JSON item a line.")
+    return items
+
+
+def contrastive_report(translator: Translator, items: Sequence[Item], condition: Condition) -> dict[str, Any]:
+    """An item is right when its correct translation is likelier than every other. A tie is wrong."""
+    builder = translator.builder
+    sources = [builder.sentence("source", item.source) for item in items]
+    if condition == "real" or condition == "oracle":
+        contexts = [_own_context(builder, item) for item in items]
+    else:
+
+        def look_up(side: Side, index: int) -> Sentence:
+            return sources[index] if side == "source" else builder.sentence(side, items[index].correct)
+
+        probe, random = Probe(condition, builder, look_up, len(items)), Random(0)
+        contexts = [probe(source, random) for source in sources]
+
+    candidates = [(i, text) for i, item in enumerate(items) for text in (item.correct, *item.contrastive)]
+    given = [(sources[i], contexts[i]) for i, _ in candidates]
+    scores = iter(log_likelihoods(translator, given, [text for _, text in candidates]))
+    outcomes: dict[str, list[bool]] = defaultdict(list)
+    too_long = 0
+    for item in items:
+        own = [score for _ in range(1 + len(item.contrastive)) if (score := next(scores)) is not None]
+        scored = len(own) > len(item.contrastive)
+        too_long += not scored
+        outcomes[item.category].append(scored and own[0] > max(own[1:]))
+    return {
+        "contrastive_accuracy": 100 * fmean(right for own in outcomes.values() for right in own),
+        "items": len(items),
+        "categories": {
+            name: {"contrastive_accuracy": 100 * fmean(own), "items": len(own)}
+            for name, own in sorted(outcomes.items())
+        },
+        "notes": [f"{too_long} items are too long for the model and count as wrong."] if too_long else [],
+    }
+
+
+def _own_context(builder: ContextBuilder, item: Item) -> Context:
+    """The item is sentence 0 of its document, and its context has the negative places."""
+
+    def look_up(side: Side, index: int) -> Sentence:
+        earlier = item.source_context if side == "source" else item.target_context
+        return builder.sentence(side, earlier[index] if -index <= len(earlier) else "")
+
+    return builder.gather(0, range(-max(len(item.source_context), len(item.target_context)), 1), look_up)

@@ -1,0 +1,122 @@
+"""Running a model on a test corpus, with its real context or a stand-in, and scoring the output."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from statistics import fmean
+from typing import Any, Literal
+
+from nmt.errors import InputError
+from nmt.results import Options, Segment
+from nmt.text.context import Context, ProbeName, Sentence, Side
+from nmt.text.probes import Probe, applicable_probes
+from nmt.translator import Progress, Translator
+from train.corpus import Corpus
+from train.metrics import References, corpus_bleu, score_systems
+
+# `real` is what a server gives the model, so target context is its own output. `oracle` gives the reference.
+Condition = Literal["real", "oracle"] | ProbeName
+Items = Sequence[tuple[Sentence, Context]]
+
+
+def read_references(corpus: Corpus, source_lang: str, target_lang: str) -> References:
+    documents, sources, targets = map(list, zip(*corpus, strict=True))
+    return References(sources, targets, documents, source_lang, target_lang)
+
+
+def conditions(translator: Translator) -> list[Condition]:
+    """Those that apply to this model."""
+    config = translator.builder.config
+    return ["real", *(["oracle"] if config.reads_target else []), *applicable_probes(config)]  # type: ignore[list-item]
+
+
+def choose_condition(translator: Translator, wanted: Condition | None) -> Condition:
+    """By default, the one that the model was trained under."""
+    if wanted and wanted not in conditions(translator):
+        offered = ", ".join(conditions(translator))
+        raise InputError(f"The context {wanted!r} does not apply to {translator.name}; these do: {offered}.")
+    return wanted or translator.builder.config.probe or "real"
+
+
+def log_likelihoods(translator: Translator, items: Items, targets: Sequence[str]) -> list[float | None]:
+    """log p(target | source, context) of each, or None if it is longer than the model has positions."""
+    engine, builder = translator.engine, translator.builder
+    inputs = [builder.build(source.ids, context) for source, context in items]
+    pairs = list(zip(inputs, map(engine.subwords.target.encode, targets), strict=True))
+    room = engine.manifest.model.max_positions
+    fitting = [
+        i for i, (x, y) in enumerate(pairs) if len(x.source) <= room and len(y) <= engine.output_room(x)
+    ]
+    futures = dict(zip(fitting, engine.score([pairs[i] for i in fitting]), strict=True))
+    try:
+        return [sum(futures[i].result()) if i in futures else None for i in range(len(pairs))]
+    finally:
+        for future in futures.values():
+            future.cancel()
+
+
+@dataclass
+class Evaluation:
+    translator: Translator
+    references: References
+    options: Options
+    progress: Progress | None = None
+
+    def __post_init__(self) -> None:
+        texts: dict[Side, list[str]] = {"source": self.references.sources, "target": self.references.targets}
+        encode = self.translator.builder.sentence
+        self._sentences = {side: [encode(side, text) for text in texts[side]] for side in texts}
+        numbers = self.references.documents
+        starts = [i for i, number in enumerate(numbers) if i == 0 or number != numbers[i - 1]]
+        self._documents = list(map(range, starts, [*starts[1:], len(numbers)]))
+
+    def report(self, condition: Condition, *, apt: bool = True) -> tuple[dict[str, Any], list[str]]:
+        """The scores, and the translations."""
+        segments = self.translate(
+            condition, reconstruct="reconstruct" in self.translator.engine.manifest.tasks
+        )
+        translations = [segment.translation for segment in segments]
+        scores = score_systems(self.references, {"model": translations}, apt=apt)["model"]
+        return scores | self.context_use(condition, segments), translations
+
+    def translate(self, condition: Condition, *, reconstruct: bool = False) -> list[Segment]:
+        options = self.options.model_copy(update={"reconstruct": reconstruct})
+        if condition == "real" and self.translator.builder.config.reads_target:
+            texts = [[self.references.sources[i] for i in document] for document in self._documents]
+            return [
+                s for own in self.translator.translate_documents(texts, options, self.progress) for s in own
+            ]
+        return self.translator.translate_in_context(self._items(condition), options, self.progress)
+
+    def context_use(self, condition: Condition, segments: Sequence[Segment]) -> dict[str, float | None]:
+        return {"cxmi": self._cxmi(condition), "reconstruction_bleu": self._reconstruction_bleu(segments)}
+
+    def _look_up(self, side: Side, index: int) -> Sentence:
+        return self._sentences[side][index]
+
+    def _items(self, condition: Condition) -> Items:
+        """Target context is the reference here."""
+        builder, sources = self.translator.builder, self._sentences["source"]
+        if condition == "real" or condition == "oracle":
+            return [
+                (sources[i], builder.gather(i, own, self._look_up)) for own in self._documents for i in own
+            ]
+        probe, random = Probe(condition, builder, self._look_up, len(sources)), Random(0)
+        return [(source, probe(source, random)) for source in sources]
+
+    def _cxmi(self, condition: Condition) -> float | None:
+        """In nats a sentence, against an empty window."""
+        if self.translator.builder.architecture == "sentence":
+            return None
+        items = self._items(condition)
+        alone = [(source, Context()) for source, _ in items]
+        both = (log_likelihoods(self.translator, given, self.references.targets) for given in (items, alone))
+        gains = [a - b for a, b in zip(*both, strict=True) if a is not None and b is not None]
+        return fmean(gains) if gains else None
+
+    def _reconstruction_bleu(self, segments: Sequence[Segment]) -> float | None:
+        if segments[0].reconstruction is None:
+            return None
+        of_context = self.translator.engine.manifest.model.variant == "re-context"
+        originals = [" ".join(segment.context) if of_context else segment.source for segment in segments]
+        return corpus_bleu([segment.reconstruction or "" for segment in segments], originals)

@@ -1,0 +1,76 @@
+"""One optimiser step, and validation, in one process or across several."""
+
+import math
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+
+import torch
+from torch.nn.parallel import DistributedDataParallel
+
+from nmt.errors import InputError
+from nmt.model.adapters import trainable_weights
+from train.batches import Batch
+from train.objective import LOSSES, Objective
+from train.processes import Processes
+from train.recipe import Training
+
+
+class Learner:
+    def __init__(self, objective: Objective, config: Training, processes: Processes) -> None:
+        self.objective, self.config, self.processes = objective.to(processes.device), config, processes
+        self.weights = trainable_weights(objective.model)
+        self.optimizer = torch.optim.Adam(self.weights.values(), betas=config.betas, eps=1e-9, fused=True)
+        self.parallel = DistributedDataParallel(objective) if processes.count > 1 else None
+        self.precision = config.precision
+        if self.precision == "auto":
+            fast = processes.device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+            self.precision = "bf16" if fast else "fp32"
+        self.scaler = torch.GradScaler(processes.device.type, enabled=self.precision == "fp16")
+
+    def update(self, batches: Sequence[tuple[Batch, int]], rate: float) -> dict[str, float]:
+        """Learn from this process's batches, each with a seed for its dropout. Returns the losses a token.
+
+        Losses are divided by the tokens of all processes, so how the batches are shared out does not matter.
+        """
+        self.objective.train()
+        counts = self.processes.sum(
+            torch.stack([self.objective.counts(batch) for batch, _ in batches]).sum(0)
+        )
+        shares = torch.tensor(self.objective.shares, device=counts.device)
+        totals = torch.zeros_like(shares)
+        for place, (batch, seed) in enumerate(batches, 1):
+            torch.manual_seed(seed)
+            with self.parallel.no_sync() if self.parallel and place < len(batches) else nullcontext():
+                with self._autocast():
+                    losses = (self.parallel or self.objective)(batch) / counts
+                # The processes' gradients are averaged, and their sum is wanted.
+                self.scaler.scale((losses * shares).sum() * self.processes.count).backward()
+            totals += losses.detach()
+        means = dict(zip(LOSSES, self.processes.sum(totals).tolist(), strict=False))
+        if not all(map(math.isfinite, means.values())):
+            raise InputError("The loss is no longer finite. Lower training.rate, or use bf16 or fp32.")
+
+        self.scaler.unscale_(self.optimizer)
+        if self.config.clip_norm:
+            torch.nn.utils.clip_grad_norm_(self.weights.values(), self.config.clip_norm, foreach=True)
+        self.optimizer.param_groups[0]["lr"] = rate
+        self.scaler.step(self.optimizer)
+        self.scaler.update()
+        self.optimizer.zero_grad()
+        return means
+
+    @torch.no_grad()
+    def perplexities(self, batches: Iterable[Batch]) -> dict[str, float]:
+        """Over the batches of all processes."""
+        self.objective.eval()
+        sums = torch.zeros(2, len(self.objective.shares), dtype=torch.float64, device=self.processes.device)
+        for batch in batches:
+            with self._autocast():
+                sums[0] += self.objective(batch)
+            sums[1] += self.objective.counts(batch)
+        losses, counts = self.processes.sum(sums)
+        return dict(zip(LOSSES, (losses / counts).clamp(max=100).exp().tolist(), strict=False))
+
+    def _autocast(self) -> AbstractContextManager[object]:
+        dtype = torch.float16 if self.precision == "fp16" else torch.bfloat16
+        return torch.autocast(self.processes.device.type, dtype, enabled=self.precision != "fp32")

@@ -1,0 +1,105 @@
+"""The training loop: steps, validation, early stopping and checkpoints."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from nmt.checkpoint import Checkpoint, save_checkpoint
+from nmt.progress import Report
+from nmt.runtime.graphs import Array
+from train.batches import Batches
+from train.learner import Learner
+from train.recipe import Recipe
+from train.schedule import learning_rate
+from train.state import STATE_FILE, State, save_state
+
+logger = logging.getLogger(__name__)
+
+Record = Callable[[str, float, int], object]  # a curve's name, its value, and the step
+
+
+@dataclass
+class Loop:
+    recipe: Recipe
+    checkpoint: Checkpoint
+    learner: Learner
+    train: Batches
+    valid: Batches
+    state: State
+    record: Record
+
+    def run(self, report: Report) -> None:
+        config, state = self.recipe.training, self.state
+        plan, planned = self.train.plan(state.epoch), state.epoch
+        group = config.accumulate * self.learner.processes.count  # batches a step
+        rest_of_epoch, whole_epoch = -(-(len(plan) - state.batch) // group), -(-len(plan) // group)
+        last_step = state.step + rest_of_epoch + (config.max_epochs - state.epoch - 1) * whole_epoch
+        last_step = min(last_step, config.max_steps or last_step)
+
+        started = time.monotonic() - state.seconds
+        while state.step < last_step and not 0 < config.patience <= state.stale_validations:
+            if planned != state.epoch:
+                plan, planned = self.train.plan(state.epoch), state.epoch
+            losses = self._step(plan, group, last_step)
+            state.seconds = time.monotonic() - started
+            report(state.step, last_step, "  ".join(f"{name} {loss:.3f}" for name, loss in losses.items()))
+
+            due = state.step % config.validate_every == 0 if config.validate_every else state.batch == 0
+            if due or state.step == last_step:
+                self._validate(losses)
+            if due or state.step == last_step or state.step % config.save_every == 0:
+                self._save()
+
+    def _step(self, plan: list[Array], group: int, last_step: int) -> dict[str, float]:
+        state, processes = self.state, self.learner.processes
+        batches = []
+        for place in range(processes.rank, group, processes.count):
+            members = plan[(state.batch + place) % len(plan)]  # an epoch's last step is filled from its start
+            seed = hash((self.recipe.seed, state.step, place)) % 2**32
+            batches.append((self.train.load(members, state.epoch, processes.device), seed))
+        state.step += 1
+        rate = learning_rate(self.recipe.training, state.step, last_step, self.checkpoint.model.config.width)
+        losses = self.learner.update(batches, rate)
+        state.batch += group
+        if state.batch >= len(plan):
+            state.epoch, state.batch = state.epoch + 1, 0
+        self.record("learning_rate", rate, state.step)
+        for name, loss in losses.items():
+            self.record(f"loss/{name}", loss, state.step)
+        return losses
+
+    def _validate(self, losses: dict[str, float]) -> None:
+        state, processes = self.state, self.learner.processes
+        own = self.valid.plan(0)[processes.rank :: processes.count]
+        perplexities = self.learner.perplexities(
+            self.valid.load(members, 0, processes.device) for members in own
+        )
+        for name, perplexity in perplexities.items():
+            self.record(f"validation_perplexity/{name}", perplexity, state.step)
+        improved = state.best_perplexity is None or perplexities["translation"] < state.best_perplexity
+        state.stale_validations = 0 if improved else state.stale_validations + 1
+        if improved:
+            state.best_step, state.best_perplexity = state.step, perplexities["translation"]
+            self._save_bundle("best", validation_perplexity=perplexities["translation"])
+        if processes.leads:
+            figures = [
+                f"{n} loss {losses[n]:.3f}, validation perplexity {p:.2f}" for n, p in perplexities.items()
+            ]
+            mark = " (best)" * improved
+            logger.info("%s: step %d: %s%s", self.recipe.output.name, state.step, "; ".join(figures), mark)
+
+    def _save(self) -> None:
+        # The state goes last: a run killed before it repeats these steps, and so writes the bundles again.
+        self._save_bundle("last")
+        if self.learner.processes.leads:
+            self.state.loss_scaler = self.learner.scaler.state_dict()
+            save_state(
+                self.recipe.output / STATE_FILE, self.state, self.learner.weights, self.learner.optimizer
+            )
+
+    def _save_bundle(self, name: str, **figures: float) -> None:
+        if self.learner.processes.leads:
+            origin = {"step": self.state.step, **figures, "recipe": self.state.recipe}
+            manifest = self.checkpoint.manifest.model_copy(update={"origin": origin})
+            save_checkpoint(replace(self.checkpoint, manifest=manifest), self.recipe.output / name)

@@ -1,0 +1,123 @@
+"""A training run from its recipe to its bundles: claiming the folder, preparing, resuming."""
+
+import hashlib
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import torch
+from filelock import FileLock, Timeout
+
+from nmt.bundle import check_replaceable
+from nmt.checkpoint import Checkpoint
+from nmt.errors import InputError
+from nmt.progress import progress_bar
+from nmt.storage import remove_partial
+from train.batches import Batches
+from train.encoded import SIDES
+from train.learner import Learner
+from train.loop import Loop, Record
+from train.objective import Objective
+from train.preparation import encode, open_corpora
+from train.processes import Processes, find_processes
+from train.recipe import Recipe
+from train.start import Locate, starting_point
+from train.state import STATE_FILE, State, read_state, restore_tensors
+
+logger = logging.getLogger(__name__)
+
+
+def run_training(recipe: Recipe, locate: Locate, *, resume: bool = False, bar: bool = True) -> State:
+    """Leaves the bundles `best` and `last` in the output folder. Resuming a run that never began begins it."""
+    config, state_file = recipe.training, recipe.output / STATE_FILE
+    if not resume and (state_file.exists() or (recipe.output / "best").exists()):
+        raise InputError(
+            f"{recipe.output} holds a run already. Pass --resume, or --set output=ANOTHER_FOLDER."
+        )
+    for split in ("train", "valid"):  # a wrong path is reported before the slow steps
+        open_corpora(recipe, split)
+    processes = find_processes(config.device)
+    if config.threads:
+        torch.set_num_threads(config.threads)
+
+    with ExitStack() as stack:
+        if processes.leads:
+            stack.enter_context(_claim(recipe.output))
+        earlier = read_state(state_file, recipe) if state_file.exists() else None
+        checkpoint = starting_point(recipe, locate)
+        train, valid = (_batches(recipe, split, checkpoint, processes) for split in ("train", "valid"))
+        state = earlier or State({}, _digest(train, valid))
+        if state.data_digest != _digest(train, valid):
+            raise InputError(f"The corpora differ from those that the run in {recipe.output} began with.")
+        state.recipe = recipe.model_dump(mode="json")
+
+        stack.enter_context(processes.joined())
+        objective = Objective(
+            checkpoint.model, config.label_smoothing, config.alpha, len(train.builder.prompt)
+        )
+        learner = Learner(objective, config, processes)
+        if earlier:
+            restore_tensors(state_file, learner.weights, learner.optimizer)
+            if state.loss_scaler:
+                learner.scaler.load_state_dict(state.loss_scaler)
+        if processes.leads:
+            count = sum(weight.numel() for weight in learner.weights.values())
+            logger.info(f"Training {count:,} parameters on {processes.device}, from step {state.step}")
+
+        record = stack.enter_context(_curves(recipe, state.step, processes))
+        report = stack.enter_context(progress_bar("Training", shown=bar and processes.leads))
+        Loop(recipe, checkpoint, learner, train, valid, state, record).run(report)
+    return state
+
+
+@contextmanager
+def _claim(output: Path) -> Iterator[None]:
+    output.mkdir(parents=True, exist_ok=True)
+    try:
+        claimed = FileLock(output / ".lock").acquire(blocking=False)
+    except Timeout as error:
+        raise InputError(
+            f"Another process is training in {output}. Stop it, or choose another output."
+        ) from error
+    with claimed:
+        for name in ("best", "last"):
+            check_replaceable(output / name)
+        for name in ("best", "last", STATE_FILE):
+            remove_partial(output / name)
+        yield
+
+
+def _batches(recipe: Recipe, split: str, checkpoint: Checkpoint, processes: Processes) -> Batches:
+    corpus, manifest = encode(recipe, split, checkpoint.subwords), checkpoint.manifest
+    builder = manifest.builder(checkpoint.subwords, manifest.directions[0])
+    batches = Batches(corpus, builder, recipe.training, recipe.seed)
+    skipped = corpus.skipped + Counter(
+        {f"over {manifest.max_tokens} tokens": len(corpus) - len(batches.usable)}
+    )
+    if processes.leads:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items()) or "none"
+        documents = len(corpus.boundaries) - 1
+        logger.info(f"{split}: {len(batches.usable):,} pairs in {documents:,} documents; skipped: {reasons}")
+    return batches
+
+
+def _digest(*splits: Batches) -> str:
+    """Other text, other boundaries or other subwords all change the sentences' lengths."""
+    digest = hashlib.sha256()
+    for corpus in (split.corpus for split in splits):
+        for array in (corpus.boundaries, *map(corpus.lengths, SIDES)):
+            digest.update(array.tobytes())
+    return digest.hexdigest()
+
+
+@contextmanager
+def _curves(recipe: Recipe, step: int, processes: Processes) -> Iterator[Record]:
+    if not (processes.leads and recipe.training.tensorboard):
+        yield lambda name, value, step: None
+        return
+    from torch.utils.tensorboard import SummaryWriter
+
+    with SummaryWriter(str(recipe.output / "tensorboard"), purge_step=step + 1, flush_secs=10) as writer:
+        yield writer.add_scalar

@@ -1,0 +1,82 @@
+"""The model that a run starts from: random weights, or a base with the context parts added."""
+
+from collections.abc import Callable
+
+import torch
+
+from nmt.checkpoint import Checkpoint, load_checkpoint
+from nmt.errors import InputError
+from nmt.location import Location
+from nmt.manifest import Adapter, Direction, Manifest
+from nmt.model.adapters import add_adapters
+from nmt.model.architectures import build_model
+from nmt.model.config import ModelConfig
+from nmt.model.warm_start import warm_start
+from nmt.search import SearchOptions
+from train.preparation import learn_subwords
+from train.recipe import Base, Recipe
+
+Locate = Callable[[str], Location]  # from a model's name
+
+
+def starting_point(recipe: Recipe, locate: Locate) -> Checkpoint:
+    return (
+        _from_base(recipe, recipe.base, locate(recipe.base.model)) if recipe.base else _from_scratch(recipe)
+    )
+
+
+def _from_scratch(recipe: Recipe) -> Checkpoint:
+    subwords = learn_subwords(recipe)
+    config = ModelConfig(
+        **recipe.model.model_dump(),
+        vocab_size=len(subwords.target),
+        source_vocab_size=None if subwords.share_ids else len(subwords.source),
+        start_id=subwords.target.id_of("<s>"),
+    )
+    manifest = Manifest(
+        model=config,
+        context=recipe.context,
+        directions=(Direction(source_lang=recipe.data.source_lang, target_lang=recipe.data.target_lang),),
+        max_tokens=recipe.data.max_tokens,
+        search=recipe.search or SearchOptions(),
+    )
+    torch.manual_seed(recipe.seed)
+    return Checkpoint(build_model(config), manifest, subwords)
+
+
+def _from_base(recipe: Recipe, wanted: Base, location: Location) -> Checkpoint:
+    base = load_checkpoint(location)
+    if (kind := base.manifest.model.architecture) != "sentence":
+        raise InputError(f"base.model must be a sentence model, and {wanted.model} is a {kind} model.")
+    pair = f"{recipe.data.source_lang}-{recipe.data.target_lang}"
+    directions = tuple(direction for direction in base.manifest.directions if direction.pair == pair)
+    if not directions:
+        hint = "" if location.bundle else f" To teach it that pair, name it {wanted.model}:{pair}."
+        raise InputError(f"base.model {wanted.model} does not translate {pair}.{hint}")
+    if base.manifest.model.max_positions < 2 * recipe.data.max_tokens:
+        raise InputError(
+            f"data.max_tokens can be {base.manifest.model.max_positions // 2} at most with this base."
+        )
+
+    torch.manual_seed(recipe.seed)
+    model, fresh = warm_start(base.model, recipe.model)
+    adapter = None
+    if wanted.adapter_rank:
+        add_adapters(model, wanted.adapter_rank, fresh)
+        # A folder may move or change, so only a base on the hub is left out of the bundle.
+        if isinstance(location.address, str):
+            revision = base.manifest.origin["revision"]
+            adapter = Adapter(base=location.address, revision=revision, rank=wanted.adapter_rank)
+
+    context = recipe.context
+    if "separators" not in context.model_fields_set:
+        context = context.model_copy(update={"separators": base.manifest.context.separators})
+    manifest = Manifest(
+        model=model.config,
+        adapter=adapter,
+        context=context,
+        directions=directions,
+        max_tokens=recipe.data.max_tokens,
+        search=recipe.search or base.manifest.search,
+    )
+    return Checkpoint(model, manifest, base.subwords)

@@ -1,0 +1,1 @@
+"""A grid of systems, trained and evaluated alike, and reported as tables and a chart."""
