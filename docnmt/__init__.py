@@ -1,0 +1,26 @@
+"""The Python API. These names are the public surface; the packages behind them may change."""
+
+from docnmt.operations import evaluate, export, score, study, train
+from docnmt.pool import ModelInfo, ModelPool
+from nmt.errors import DocnmtError, InputError, LimitError, ModelError
+from nmt.results import Options, Segment, Translation, Usage
+from nmt.runtime.placement import Hardware
+
+__all__ = [
+    "DocnmtError",
+    "Hardware",
+    "InputError",
+    "LimitError",
+    "ModelError",
+    "ModelInfo",
+    "ModelPool",
+    "Options",
+    "Segment",
+    "Translation",
+    "Usage",
+    "evaluate",
+    "export",
+    "score",
+    "study",
+    "train",
+]

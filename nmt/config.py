@@ -1,20 +1,29 @@
 """The base of every stored or user-written setting."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 from pydantic import BaseModel, ConfigDict, ValidationError
+
+MAX_FAULTS = 8
 
 
 class Config(BaseModel):
-    """Checked, immutable and hashable. An unknown key is an error."""
+    """Checked and immutable. An unknown key is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 def describe(error: ValidationError) -> str:
     """One line that names each faulty key."""
-    faults = []
-    for fault in error.errors():
-        key = ".".join(str(part) for part in fault["loc"])
-        reason = "unknown key" if fault["type"] == "extra_forbidden" else fault["msg"]
+    return describe_faults(error.errors())
+
+
+def describe_faults(faults: Sequence[Mapping[str, Any]]) -> str:
+    lines = []
+    for fault in faults[:MAX_FAULTS]:
+        key = ".".join(str(part)[:80] for part in fault["loc"])
+        reason = "unknown field" if fault["type"] == "extra_forbidden" else fault["msg"]
         reason = reason.removeprefix("Value error, ")
-        faults.append(f"{key}: {reason}" if key else reason)
-    return "; ".join(faults)
+        lines.append(f"{key}: {reason}" if key else reason)
+    return "; ".join(lines) + (f"; and {len(faults) - MAX_FAULTS} more" if len(faults) > MAX_FAULTS else "")

@@ -23,6 +23,15 @@ def progress_bar(title: str, *, shown: bool = True) -> Iterator[Report]:
         TextColumn("{task.fields[note]}", markup=False),
     )
     hidden = not (shown and console.is_terminal)
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=hidden) as bar:
-        task = bar.add_task(title, total=None, note="")
-        yield lambda done, total, note="": bar.update(task, completed=done, total=total, note=note)
+    bar = Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=hidden)
+    task = bar.add_task(title, note="")
+
+    def report(done: int, total: int, note: str = "") -> None:
+        bar.update(task, completed=done, total=total, note=note)
+        bar.start()  # not earlier, as a download may have its own bar to show
+
+    try:
+        yield report
+    finally:
+        if bar.live.is_started:
+            bar.stop()

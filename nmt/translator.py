@@ -72,6 +72,8 @@ class Translator:
         if options.reconstruct and "reconstruct" not in self.engine.manifest.tasks:
             kind = self.engine.manifest.model.architecture
             raise InputError(f"reconstruct needs a cascade, and {self.name} is a {kind} model.")
+        if progress:
+            progress(0, total)
         return _Run(options, total, progress)
 
     def _documents(self, documents: Sequence[Sequence[str]], run: _Run) -> list[list[Segment]]:

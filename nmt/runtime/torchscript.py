@@ -10,6 +10,17 @@ from nmt.manifest import Task
 from nmt.runtime.eager import ModuleGraphs
 
 
+def int8_linear(linear: nn.Linear) -> nn.Module:
+    """PyTorch's own dynamic quantisation, which scales a whole batch's activations together."""
+    with warnings.catch_warnings(action="ignore"):
+        from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
+
+        quantised: nn.Module = quantize_dynamic(
+            nn.Sequential(linear), {nn.Linear: per_channel_dynamic_qconfig}
+        )
+    return quantised
+
+
 def save_traced(module: nn.Module, example: tuple[Tensor, ...], folder: Path, task: Task, graph: str) -> None:
     with warnings.catch_warnings(action="ignore"):
         torch.jit.trace(module, example, check_trace=False).save(_file(folder, task, graph))

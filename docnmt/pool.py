@@ -1,0 +1,182 @@
+"""The models on offer: which one answers a request, and loading each when it is first needed."""
+
+import logging
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+
+from export.cache import load_engine
+from export.catalogue import CATALOGUE, DEFAULTS, catalogue_name, locate
+from nmt.bundle import read_manifest
+from nmt.engine import Engine
+from nmt.errors import InputError, LimitError
+from nmt.location import Location
+from nmt.results import Options, Translation
+from nmt.runtime.placement import Hardware, place
+from nmt.text.languages import detect_language, language_code
+from nmt.translator import Progress, Translator
+
+logger = logging.getLogger(__name__)
+
+MAX_CHARACTERS = 5_000_000
+
+
+class ModelInfo(BaseModel):
+    name: str
+    alias_of: str | None = Field(description="The model that a pair's name, such as `de-en`, stands for.")
+    source_lang: str
+    target_lang: str
+    architecture: str
+    default: bool = Field(description="Whether it answers requests for this pair that name no model.")
+    loaded: bool
+    runtime: str
+    device: str
+    precision: str
+
+
+@dataclass
+class _Offer:
+    name: str
+    location: Location
+    hardware: Hardware
+    pairs: list[tuple[str, str]] = field(default_factory=list)  # a checkpoint's are known once it is loaded
+    architecture: str = "sentence"
+    engine: Engine | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def __post_init__(self) -> None:
+        stored = read_manifest(self.location.bundle) if self.location.bundle else None
+        self.placement = place(self.hardware, stored)
+        if stored:
+            self.pairs = [(direction.source_lang, direction.target_lang) for direction in stored.directions]
+            self.architecture = stored.model.architecture
+        elif self.location.pair:
+            self.pairs = [self.location.pair]
+
+    def load(self) -> Engine:
+        with self.lock:
+            if self.engine is None:
+                self.engine = load_engine(self.location, self.hardware)
+                self.placement = at = self.engine.placement
+                self.pairs = [(d.source_lang, d.target_lang) for d in self.engine.manifest.directions]
+                logger.info("Loaded %s: %s, %s, %s", self.name, at.runtime, at.device, at.precision)
+            return self.engine
+
+
+class ModelPool:
+    """Translates with the models named, or with the whole catalogue. Several threads may use it at once.
+
+    Of several models for one pair, the first is the default.
+    """
+
+    def __init__(self, models: Sequence[str | Path] = (), hardware: Hardware | None = None) -> None:
+        names = [str(model) if isinstance(model, str) else str(model.absolute()) for model in models]
+        self._offers: dict[str, _Offer] = {}
+        for given in names or [*DEFAULTS, *CATALOGUE]:
+            name = catalogue_name(given) or given
+            self._offers[name] = _Offer(name, locate(name), hardware or Hardware())
+        self._preloaded = [self._offers[name] for name in (self._offers if names else DEFAULTS.values())]
+
+    def preload(self) -> None:
+        """Load the models that were named, or each pair's default."""
+        for offer in self._preloaded:
+            offer.load()
+
+    def describe(self) -> list[ModelInfo]:
+        """A row for each name and direction."""
+        names = {**{alias: name for alias, name in DEFAULTS.items() if name in self._offers}}
+        names |= {name: name for name in self._offers}
+        return [
+            ModelInfo(
+                name=name,
+                alias_of=None if name == offer.name else offer.name,
+                source_lang=pair[0],
+                target_lang=pair[1],
+                architecture=offer.architecture,
+                default=offer is next(other for other in self._offers.values() if pair in other.pairs),
+                loaded=offer.engine is not None,
+                runtime=offer.placement.runtime,
+                device=offer.placement.device,
+                precision=offer.placement.precision,
+            )
+            for name, offer in ((name, self._offers[own]) for name, own in names.items())
+            for pair in offer.pairs
+        ]
+
+    def translate(
+        self,
+        document: str | Sequence[str],
+        target_lang: str,
+        *,
+        source_lang: str | None = None,
+        model: str | None = None,
+        options: Options | None = None,
+        progress: Progress | None = None,
+    ) -> Translation:
+        """`document` is a text, or its sentences already split. `progress` is told sentences done and in all."""
+        options = options or Options()
+        text = _checked(document)
+        candidates = self._candidates(source_lang, target_lang, model)
+        source = detect_language(text, list(dict.fromkeys(pair[0] for _, pair in candidates)))
+        candidates = [(offer, pair) for offer, pair in candidates if pair[0] == source]
+        cascades = [c for c in candidates if options.reconstruct and c[0].architecture == "cascade"]
+        if options.reconstruct and not cascades:
+            names = " or ".join(offer.name for offer, _ in candidates)
+            raise InputError(f"reconstruct needs a cascade model, which {names} is not. Serve or name one.")
+        return _translator(*(cascades or candidates)[0]).translate(document, options, progress)
+
+    def translator(self, source_lang: str | None = None, target_lang: str | None = None) -> Translator:
+        """For the project's own tools: the first model's first direction that fits."""
+        return _translator(*self._candidates(source_lang, target_lang, None)[0])
+
+    def _candidates(
+        self, source_lang: str | None, target_lang: str | None, model: str | None
+    ) -> list[tuple[_Offer, tuple[str, str]]]:
+        target = None if target_lang is None else language_code(target_lang, "target_lang")
+        given = source_lang and source_lang.strip().lower() != "auto"
+        source = language_code(source_lang, "source_lang") if source_lang and given else None
+        offers = list(self._offers.values())
+        if model is not None:
+            offers = [offer for offer in offers if offer.name == (catalogue_name(model) or model)]
+            if not offers:
+                raise InputError(
+                    f"model: {model[:80]!r} is not offered. Choose from {', '.join(self._offers)}."
+                )
+        for offer in offers:
+            if not offer.pairs:
+                offer.load()
+        served = [(offer, pair) for offer in offers for pair in offer.pairs]
+        fitting = [(o, pair) for o, pair in served if source in (None, pair[0]) and target in (None, pair[1])]
+        if not fitting:
+            asked = [f"from source_lang {source}"] * bool(source) + [f"into target_lang {target}"] * bool(
+                target
+            )
+            pairs = ", ".join(dict.fromkeys("-".join(pair) for _, pair in served))
+            subject = f"The model {model} does not translate" if model else "No model on offer translates"
+            raise InputError(
+                f"{subject} {' '.join(asked)}. Choose from {pairs}, or use a model for that pair."
+            )
+        return fitting
+
+
+def _translator(offer: _Offer, pair: tuple[str, str]) -> Translator:
+    engine = offer.load()
+    return Translator(offer.name, engine, engine.manifest.directions[offer.pairs.index(pair)])
+
+
+def _checked(document: str | Sequence[str]) -> str:
+    name, text = ("text", document) if isinstance(document, str) else ("sentences", "\n".join(document))
+    if len(text) > MAX_CHARACTERS:
+        raise LimitError(
+            f"{name} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Split it up."
+        )
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"{name} holds half a surrogate pair at character {error.start}. Remove it."
+        ) from error
+    return text

@@ -1,0 +1,21 @@
+"""The process in which `export.cache` has a model exported. Its arguments come pickled on standard input."""
+
+import logging
+import pickle
+import sys
+
+from export.exporter import fill_bundle
+from nmt.errors import DocnmtError
+
+if __name__ == "__main__":
+    level, *arguments = pickle.load(sys.stdin.buffer)
+    logging.basicConfig(format="%(message)s")
+    for package in ("export", "nmt"):
+        logging.getLogger(package).setLevel(level)
+    try:
+        fill_bundle(*arguments)
+    except (DocnmtError, OSError) as error:
+        print(error)
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,48 @@
+"""The models that can be asked for by name."""
+
+from dataclasses import dataclass
+
+from nmt.errors import ModelError
+from nmt.location import Location, parse_location
+from nmt.model.config import Architecture
+from nmt.search import SearchOptions
+
+
+@dataclass(frozen=True)
+class Entry:
+    pair: tuple[str, str]
+    hub_id: str
+    revision: str | None = None
+    search: SearchOptions | None = None
+    architecture: Architecture = "sentence"
+
+    @property
+    def location(self) -> Location:
+        return Location(self.hub_id, self.revision, self.pair, self.search)
+
+
+CATALOGUE = {
+    "de-en-sentence": Entry(("de", "en"), "google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"),
+    "en-de-sentence": Entry(("en", "de"), "google-t5/t5-small", "df1b051c49625cf57a3d0d8d3863ed4d13564fe4"),
+    "de-en-opus": Entry(("de", "en"), "Helsinki-NLP/opus-mt-de-en"),
+    "en-de-opus": Entry(("en", "de"), "Helsinki-NLP/opus-mt-en-de"),
+}
+DEFAULTS = {"de-en": "de-en-sentence", "en-de": "en-de-sentence"}
+
+
+def catalogue_name(name: str) -> str | None:
+    """The entry that a name stands for, in any letter case."""
+    name = DEFAULTS.get(name.lower(), name.lower())
+    return name if name in CATALOGUE else None
+
+
+def locate(name: str) -> Location:
+    """A catalogue name, a folder or a hub id. Write ./de-en for a folder that is named like an entry."""
+    if entry := catalogue_name(name):
+        return CATALOGUE[entry].location
+    if location := parse_location(name):
+        return location
+    raise ModelError(
+        f"There is no model {name!r}. Name the folder of a bundle, the folder or hub id of a T5 or Marian "
+        f"checkpoint, or one of: {', '.join([*DEFAULTS, *CATALOGUE])}."
+    )

@@ -1,0 +1,35 @@
+"""A checkpoint as a verified ONNX or TorchScript bundle."""
+
+import logging
+from pathlib import Path
+
+from export.graphs import write_graphs
+from export.verification import verify
+from nmt.bundle import check_replaceable, is_bundle, read_manifest, seal_bundle
+from nmt.checkpoint import load_checkpoint
+from nmt.errors import InputError
+from nmt.location import Location
+from nmt.manifest import ExportFormat, Precision
+from nmt.storage import replacing_folder
+
+logger = logging.getLogger(__name__)
+
+
+def export_bundle(location: Location, folder: Path, to: ExportFormat, precision: Precision) -> float:
+    """Nothing is left in `folder` unless it passes. Returns the difference that `verify` found."""
+    check_replaceable(folder)
+    if is_bundle(folder) and read_manifest(folder).format == "safetensors":
+        raise InputError(
+            f"{folder} holds trained weights, which the export would replace. Name another folder."
+        )
+    with replacing_folder(folder) as new:
+        return fill_bundle(location, new, to, precision)
+
+
+def fill_bundle(location: Location, folder: Path, to: ExportFormat, precision: Precision) -> float:
+    checkpoint = load_checkpoint(location)
+    logger.info("Exporting %s to %s in %s", location.address, to, precision)
+    write_graphs(checkpoint, folder, to, precision)
+    manifest = checkpoint.manifest.model_copy(update={"format": to, "precision": precision})
+    logger.info("Checking the export against the model")
+    return verify(seal_bundle(folder, manifest, checkpoint.subwords), checkpoint)
