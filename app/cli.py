@@ -31,9 +31,7 @@ Precision = Annotated[str | None, Option(help="auto, fp32, fp16 or int8.")]
 Threads = Annotated[int | None, Option(help="CPU threads; all cores by default.")]
 BeamSize = Annotated[int | None, Option(help="1 is greedy; 4 by default.")]
 Recipe = Annotated[str, Argument(help="A TOML file, or the name of one that ships with docnmt.")]
-Overrides = Annotated[
-    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a key of the recipe.")
-]
+Overrides = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a key of the recipe.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 CORPUS_HELP = "A prefix (a/test for a/test.de, a/test.en and a/test.docids), a file, or SOURCE,TARGET."
 
@@ -129,18 +127,14 @@ def export(
     import docnmt
 
     difference = docnmt.export(model, output, format=format, precision=precision)
-    print(
-        f"Wrote {output}. Checked: a token's log-probability is within {difference:.2g} of the model's on average."
-    )
+    print(f"Wrote {output}. Checked: a token's log-probability is within {difference:.2g} of the model's on average.")
 
 
 @cli.command()
 def train(
     recipe: Recipe,
     overrides: Overrides = None,
-    resume: Annotated[
-        bool, Option("--resume", help="Go on from the output folder's last checkpoint.")
-    ] = False,
+    resume: Annotated[bool, Option("--resume", help="Go on from the output folder's last checkpoint.")] = False,
 ) -> None:
     """Train a model. `docnmt train quickstart` needs no data."""
     import docnmt
@@ -161,9 +155,7 @@ def evaluate(
         Literal["real", "oracle", "random-sentences", "random-words", "fixed", "self", "none"] | None,
         Option("--context", "--probe", case_sensitive=False, help="What the model is given as context."),
     ] = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", help="Keep the translations in this file.")
-    ] = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="Keep the translations in this file.")] = None,
     as_json: Json = False,
     beam_size: BeamSize = None,
     runtime: Runtime = None,

@@ -10,16 +10,10 @@ from docnmt import ModelInfo, Options
 
 class DocumentRequest(Options):
     text: str | None = Field(None, description="The document. Give this or `sentences`.")
-    sentences: list[str] | None = Field(
-        None, description="Its sentences; `segments` answers them one to one."
-    )
-    target_lang: str = Field(
-        description="Such as `en`, in any letter case; a region such as `EN-US` is accepted."
-    )
+    sentences: list[str] | None = Field(None, description="Its sentences; `segments` answers them one to one.")
+    target_lang: str = Field(description="Such as `en`, in any letter case; a region such as `EN-US` is accepted.")
     source_lang: str | None = Field(None, description="Detected among the served pairs when absent.")
-    model: str | None = Field(
-        None, description="A name from `/models`. By default the pair's, or its cascade."
-    )
+    model: str | None = Field(None, description="A name from `/models`. By default the pair's, or its cascade.")
     format: Literal["text"] = "text"
 
     @model_validator(mode="after")

@@ -12,9 +12,7 @@ from docnmt import ModelPool, Translation
 
 
 def create_app(pool: ModelPool, ready: threading.Event) -> FastAPI:
-    app = FastAPI(
-        title="docnmt", version=version("docnmt"), summary="Translates whole documents.", redoc_url=None
-    )
+    app = FastAPI(title="docnmt", version=version("docnmt"), summary="Translates whole documents.", redoc_url=None)
     answer_with_problems(app)
     errors = documented({413: "Too large", 422: "Invalid request", 503: "The model cannot be loaded"})
 

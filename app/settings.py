@@ -18,9 +18,7 @@ class Settings(BaseSettings, Hardware):
     @field_validator("model", mode="before")
     @classmethod
     def _comma_separated(cls, value: Any) -> Any:
-        return (
-            [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
-        )
+        return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
 
     @classmethod
     def from_flags(cls, **flags: Any) -> "Settings":

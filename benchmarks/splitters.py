@@ -124,9 +124,7 @@ def score(split: Splitter, paragraphs: list[Paragraph]) -> tuple[float, float, f
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Compare sentence splitters on joined-up documents.")
-    parser.add_argument(
-        "--corpus", type=Path, nargs="+", required=True, help="a/test means a/test.de, .en and .docids"
-    )
+    parser.add_argument("--corpus", type=Path, nargs="+", required=True, help="a/test means a/test.de, .en and .docids")
     parser.add_argument("--only", nargs="+", choices=CANDIDATES, default=list(CANDIDATES))
     arguments = parser.parse_args()
     try:

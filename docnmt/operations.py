@@ -22,9 +22,7 @@ if TYPE_CHECKING:
 Report = dict[str, Any]
 
 
-def export(
-    model: str | Path, output: str | Path, *, format: ExportFormat, precision: Precision = "fp32"
-) -> float:
+def export(model: str | Path, output: str | Path, *, format: ExportFormat, precision: Precision = "fp32") -> float:
     """Write a bundle. Returns its mean difference from the model in a token's log-probability."""
     from export.exporter import export_bundle
 
@@ -98,9 +96,7 @@ def evaluate(
     return report
 
 
-def score(
-    corpus: str | Path, hypotheses: Sequence[str | Path], *, source_lang: str, target_lang: str
-) -> Report:
+def score(corpus: str | Path, hypotheses: Sequence[str | Path], *, source_lang: str, target_lang: str) -> Report:
     """Score any systems' output. Several are reported under `systems`, each tested against the first."""
     from train.corpus import Corpus
     from train.evaluation import read_references

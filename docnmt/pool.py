@@ -87,7 +87,7 @@ class ModelPool:
 
     def describe(self) -> list[ModelInfo]:
         """A row for each name and direction."""
-        names = {**{alias: name for alias, name in DEFAULTS.items() if name in self._offers}}
+        names = {alias: name for alias, name in DEFAULTS.items() if name in self._offers}
         names |= {name: name for name in self._offers}
         return [
             ModelInfo(
@@ -142,23 +142,17 @@ class ModelPool:
         if model is not None:
             offers = [offer for offer in offers if offer.name == (catalogue_name(model) or model)]
             if not offers:
-                raise InputError(
-                    f"model: {model[:80]!r} is not offered. Choose from {', '.join(self._offers)}."
-                )
+                raise InputError(f"model: {model[:80]!r} is not offered. Choose from {', '.join(self._offers)}.")
         for offer in offers:
             if not offer.pairs:
                 offer.load()
         served = [(offer, pair) for offer in offers for pair in offer.pairs]
         fitting = [(o, pair) for o, pair in served if source in (None, pair[0]) and target in (None, pair[1])]
         if not fitting:
-            asked = [f"from source_lang {source}"] * bool(source) + [f"into target_lang {target}"] * bool(
-                target
-            )
+            asked = [f"from source_lang {source}"] * bool(source) + [f"into target_lang {target}"] * bool(target)
             pairs = ", ".join(dict.fromkeys("-".join(pair) for _, pair in served))
             subject = f"The model {model} does not translate" if model else "No model on offer translates"
-            raise InputError(
-                f"{subject} {' '.join(asked)}. Choose from {pairs}, or use a model for that pair."
-            )
+            raise InputError(f"{subject} {' '.join(asked)}. Choose from {pairs}, or use a model for that pair.")
         return fitting
 
 
@@ -170,13 +164,9 @@ def _translator(offer: _Offer, pair: tuple[str, str]) -> Translator:
 def _checked(document: str | Sequence[str]) -> str:
     name, text = ("text", document) if isinstance(document, str) else ("sentences", "\n".join(document))
     if len(text) > MAX_CHARACTERS:
-        raise LimitError(
-            f"{name} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Split it up."
-        )
+        raise LimitError(f"{name} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Split it up.")
     try:
         text.encode()
     except UnicodeEncodeError as error:
-        raise InputError(
-            f"{name} holds half a surrogate pair at character {error.start}. Remove it."
-        ) from error
+        raise InputError(f"{name} holds half a surrogate pair at character {error.start}. Remove it.") from error
     return text

@@ -75,7 +75,5 @@ def _export_apart(location: Location, folder: Path, placement: Placement) -> Non
         check=False,
     )
     if finished.returncode:
-        died = (
-            f"Exporting {location.address} ended with status {finished.returncode}. Is there memory enough?"
-        )
+        died = f"Exporting {location.address} ended with status {finished.returncode}. Is there memory enough?"
         raise ModelError(finished.stdout.decode().strip() or died)

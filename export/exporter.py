@@ -19,9 +19,7 @@ def export_bundle(location: Location, folder: Path, to: ExportFormat, precision:
     """Nothing is left in `folder` unless it passes. Returns the difference that `verify` found."""
     check_replaceable(folder)
     if is_bundle(folder) and read_manifest(folder).format == "safetensors":
-        raise InputError(
-            f"{folder} holds trained weights, which the export would replace. Name another folder."
-        )
+        raise InputError(f"{folder} holds trained weights, which the export would replace. Name another folder.")
     with replacing_folder(folder) as new:
         return fill_bundle(location, new, to, precision)
 

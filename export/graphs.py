@@ -67,8 +67,7 @@ def _save_onnx(
     outputs: Sequence[Port],
 ) -> None:
     axes = {
-        port.name: {i: axis for i, axis in enumerate(port.axes.split()) if axis != "_"}
-        for port in (*inputs, *outputs)
+        port.name: {i: axis for i, axis in enumerate(port.axes.split()) if axis != "_"} for port in (*inputs, *outputs)
     }
     # The tracing exporter gives the same operators as the one built on torch.export, in a sixth of the time
     # that a user waits on first use. It warns that it is the older one.

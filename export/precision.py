@@ -23,7 +23,8 @@ def lowered(model: Transformer, precision: Precision, int8: Callable[[nn.Linear]
     for module in list(model.modules()):
         if isinstance(module, Embedding):
             if module.output is None:
-                module.output = nn.Linear(*module.table.weight.T.shape, bias=False, device="meta")
+                size, width = module.table.weight.shape
+                module.output = nn.Linear(width, size, bias=False, device="meta")
                 module.output.weight = module.table.weight
             module.add_module("table", HalfTable(module.table))
         if isinstance(module, Attention | Embedding | FeedForward):
@@ -74,7 +75,7 @@ class OnnxInt8Linear(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         step = x.abs().amax(-1, keepdim=True) / ACTIVATION_RANGE + 1e-12
-        y: Tensor = _Int8Product.apply(x / step, step, self.weight, self.scales)
+        y: Tensor = _Int8Product.apply(x / step, step, self.weight, self.scales)  # type: ignore[no-untyped-call]
         return y if self.bias is None else y + self.bias
 
 

@@ -55,9 +55,7 @@ def _sample_inputs(engine: Engine) -> list[ModelInput]:
     languages = {"source": direction.source_lang, "target": direction.target_lang}
     texts = {side: SAMPLES.get(language, SAMPLES["en"]) for side, language in languages.items()}
     document = range(len(texts["source"]))
-    contexts = [
-        builder.gather(i, document, lambda side, j: builder.sentence(side, texts[side][j])) for i in document
-    ]
+    contexts = [builder.gather(i, document, lambda side, j: builder.sentence(side, texts[side][j])) for i in document]
     sources = [engine.subwords.source.encode(text)[: builder.max_tokens - 1] for text in texts["source"]]
     return [*map(builder.build, sources, contexts), builder.build(sources[0], Context(None))]
 
@@ -75,9 +73,7 @@ def _difference(engine: Engine, original: Checkpoint, task: Task, inputs: list[M
         if task == "reconstruct":
             of_context = engine.manifest.model.variant == "re-context"
             source, context = (source, written) if of_context else (written, context)
-        logits = original.model(_tokens(source), _tokens(context), _tokens(target))[
-            task == "reconstruct"
-        ].logits()[0]
+        logits = original.model(_tokens(source), _tokens(context), _tokens(target))[task == "reconstruct"].logits()[0]
         logits[:, vocabulary.unwritable(logits.shape[1])] = -torch.inf
         expected = logits.log_softmax(-1)[-len(written) :].gather(1, torch.tensor(written)[:, None]).sum()
         differences.append(abs(float(expected) - hypothesis.score) / len(written))

@@ -85,6 +85,4 @@ def check_replaceable(folder: Path) -> None:
         raise InputError(f"{folder} is a file; name a folder for the bundle.")
     own = {MANIFEST, *read_manifest(folder).files} if is_bundle(folder) else set()
     if others := sorted(path.name for path in folder.iterdir() if path.name not in own):
-        raise InputError(
-            f"{folder} holds {others[0]}, which is no part of a bundle; name a new or empty folder."
-        )
+        raise InputError(f"{folder} holds {others[0]}, which is no part of a bundle; name a new or empty folder.")

@@ -35,9 +35,7 @@ def load_checkpoint(location: Location) -> Checkpoint:
     address = location.address
     folder = address if isinstance(address, Path) else hub.download(address, location.revision)
     model, manifest, subwords = read_pretrained(folder, location.pair)
-    origin = (
-        {"base": folder.resolve().name} if folder == address else {"base": address, "revision": folder.name}
-    )
+    origin = {"base": folder.resolve().name} if folder == address else {"base": address, "revision": folder.name}
     changes = {"origin": origin, "search": location.search or manifest.search}
     return Checkpoint(model, manifest.model_copy(update=changes), subwords)
 
@@ -47,9 +45,7 @@ def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
     model = checkpoint.model
     weights = trainable_weights(model) if checkpoint.manifest.adapter else merged(model).state_dict()
     with replacing_folder(folder) as new:
-        save_file(
-            {name: weight.detach().cpu().contiguous() for name, weight in weights.items()}, new / WEIGHTS
-        )
+        save_file({name: weight.detach().cpu().contiguous() for name, weight in weights.items()}, new / WEIGHTS)
         seal_bundle(new, checkpoint.manifest, checkpoint.subwords)
 
 

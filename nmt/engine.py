@@ -127,9 +127,7 @@ def _limit_torch(placement: Placement) -> None:
 
 def _workers(placement: Placement) -> int:
     """On the CPU, ONNX Runtime is fastest with a batch for each core. PyTorch spreads one over all."""
-    return (
-        min(placement.threads, MAX_WORKERS) if (placement.runtime, placement.device) == ("onnx", "cpu") else 1
-    )
+    return min(placement.threads, MAX_WORKERS) if (placement.runtime, placement.device) == ("onnx", "cpu") else 1
 
 
 def _size(given: ModelInput) -> int:

@@ -25,9 +25,7 @@ def download(hub_id: str, revision: str | None) -> Path:
             try:
                 wanted = SMALL_FILES + weights
                 folder = Path(
-                    snapshot_download(
-                        hub_id, revision=revision, allow_patterns=wanted, local_files_only=offline
-                    )
+                    snapshot_download(hub_id, revision=revision, allow_patterns=wanted, local_files_only=offline)
                 )
             except Exception as error:  # the client passes on its HTTP library's errors, which share no base
                 if offline:

@@ -56,6 +56,4 @@ class Manifest(Config):
         return ("translate", "reconstruct") if self.model.architecture == "cascade" else ("translate",)
 
     def builder(self, subwords: Subwords, direction: Direction) -> ContextBuilder:
-        return ContextBuilder(
-            self.context, self.model.architecture, subwords, direction.prompt, self.max_tokens
-        )
+        return ContextBuilder(self.context, self.model.architecture, subwords, direction.prompt, self.max_tokens)

@@ -21,9 +21,7 @@ class Segment(BaseModel):
     source: str
     translation: str
     context: list[str] = Field(default_factory=list, description="The sentences that the model was given.")
-    score: float = Field(
-        0.0, description="Log-probability divided by the length penalty; 0 if passed through."
-    )
+    score: float = Field(0.0, description="Log-probability divided by the length penalty; 0 if passed through.")
     reconstruction: str | None = None
     warnings: list[str] = Field(default_factory=list, description="What a reader should check.")
 

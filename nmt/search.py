@@ -68,9 +68,7 @@ def beam_search(
             ender = scores[row].argmax()
             if scores[row, ender] > best[sentences[row]].score:
                 cut = bool(at_limit[row] and ranked.ids[row, ender, 0] != eos)
-                best[sentences[row]] = Hypothesis(
-                    written[row, ender].tolist(), float(scores[row, ender]), cut
-                )
+                best[sentences[row]] = Hypothesis(written[row, ender].tolist(), float(scores[row, ender]), cut)
 
         chosen = order[rows, np.argsort(is_eos, axis=1, kind="stable")[:, :beam]]
         tokens, parents, totals = ids[rows, chosen], chosen // top, candidates[rows, chosen]

@@ -82,9 +82,7 @@ class Translator:
 
         def item(d: int, i: int) -> tuple[Sentence, Context]:
             def look_up(side: Side, j: int) -> Sentence:
-                return (
-                    sources[d][j] if side == "source" else self.builder.sentence(side, done[d][j].translation)
-                )
+                return sources[d][j] if side == "source" else self.builder.sentence(side, done[d][j].translation)
 
             source = sources[d][i]
             # A model that was trained on a constant stand-in has never seen anything else.
@@ -149,9 +147,7 @@ class Translator:
         translation = " ".join(filter(None, (subwords.target.decode(h.tokens) for h in hypotheses)))
         warnings = []
         if len(inputs) > 1:
-            warnings.append(
-                f"The sentence is over the model's length and was translated in {len(inputs)} parts."
-            )
+            warnings.append(f"The sentence is over the model's length and was translated in {len(inputs)} parts.")
         if any(hypothesis.cut for hypothesis in hypotheses):
             warnings.append("The translation reached its length limit and was cut.")
         if subwords.source.unknown in source.ids:
@@ -164,7 +160,7 @@ class Translator:
         return Segment(
             source=source.text,
             translation=translation or source.text,
-            context=list(max((given.given for given in inputs), key=len)),
+            context=max([given.given for given in inputs], key=len),
             score=round(sum(hypothesis.score for hypothesis in hypotheses) / len(hypotheses), 4),
             warnings=warnings,
         )

@@ -44,17 +44,13 @@ class Batches:
         neighbours = self.corpus.lengths(self.builder.config.side)
         # An estimate that overlooks document boundaries; it only decides which pairs are padded together.
         context = sum(np.roll(neighbours, -offset) for offset in OFFSETS[self.builder.config.window])
-        jittered = ((context + np.ones(len(neighbours))) * random.uniform(0.8, 1.2, len(neighbours)))[
-            self.usable
-        ]
+        jittered = ((context + np.ones(len(neighbours))) * random.uniform(0.8, 1.2, len(neighbours)))[self.usable]
         classes = np.floor(np.log(self._sizes[self.usable]) / np.log(LENGTH_STEP))
         batches = []
         for length_class in np.unique(classes):
             alike = classes == length_class
             members = self.usable[alike][np.argsort(jittered[alike])]
-            by_tokens = self.config.batch_tokens and max(
-                1, self.config.batch_tokens // self._sizes[members].max()
-            )
+            by_tokens = self.config.batch_tokens and max(1, self.config.batch_tokens // self._sizes[members].max())
             size = min(limit for limit in (by_tokens, self.config.batch_sentences) if limit)
             batches += np.array_split(members, -(-len(members) // size))
         return [batches[i] for i in random.permutation(len(batches))]
@@ -69,9 +65,7 @@ class Batches:
             else:
                 context = self.builder.gather(index, corpus.document_of(index), corpus.look_up)
             inputs.append(given := self.builder.build(source.ids, context))
-            targets.append(
-                [*given.prefix, *corpus.look_up("target", index).ids, self.builder.subwords.target.eos]
-            )
+            targets.append([*given.prefix, *corpus.look_up("target", index).ids, self.builder.subwords.target.eos])
         return Batch(
             _tokens([given.source for given in inputs], device),
             _tokens([given.context for given in inputs], device),

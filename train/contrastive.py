@@ -33,9 +33,7 @@ def read_items(path: Path) -> list[Item]:
         try:
             items += [Item.model_validate_json(line)] if line.strip() else []
         except ValidationError as error:
-            raise InputError(
-                f"{path}, line {number}: {describe(error)}. Give one JSON item a line."
-            ) from error
+            raise InputError(f"{path}, line {number}: {describe(error)}. Give one JSON item a line.") from error
     if not items:
         raise InputError(f"{path} holds no items. Give one JSON item a line.")
     return items

@@ -21,16 +21,15 @@ class EncodedCorpus:
     def __init__(self, folder: Path) -> None:
         self._ids = {side: np.asarray(np.memmap(folder / f"{side}.ids", np.int32, "r")) for side in SIDES}
         self._offsets = {side: np.load(folder / f"{side}.npy") for side in SIDES}
-        self.boundaries: Array = np.load(
-            folder / "documents.npy"
-        )  # each document's first pair, then the count
+        self.boundaries: Array = np.load(folder / "documents.npy")  # each document's first pair, then the count
         self.skipped = Counter[str](json.loads((folder / "skipped.json").read_bytes()))
 
     def __len__(self) -> int:
         return int(self.boundaries[-1])
 
     def lengths(self, side: Side) -> Array:
-        return np.diff(self._offsets[side])
+        lengths: Array = np.diff(self._offsets[side])
+        return lengths
 
     def look_up(self, side: Side, index: int) -> Sentence:
         start, stop = self._offsets[side][index : index + 2]

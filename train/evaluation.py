@@ -27,7 +27,8 @@ def read_references(corpus: Corpus, source_lang: str, target_lang: str) -> Refer
 def conditions(translator: Translator) -> list[Condition]:
     """Those that apply to this model."""
     config = translator.builder.config
-    return ["real", *(["oracle"] if config.reads_target else []), *applicable_probes(config)]  # type: ignore[list-item]
+    true: list[Condition] = ["real", "oracle"] if config.reads_target else ["real"]
+    return [*true, *applicable_probes(config)]
 
 
 def choose_condition(translator: Translator, wanted: Condition | None) -> Condition:
@@ -44,9 +45,7 @@ def log_likelihoods(translator: Translator, items: Items, targets: Sequence[str]
     inputs = [builder.build(source.ids, context) for source, context in items]
     pairs = list(zip(inputs, map(engine.subwords.target.encode, targets), strict=True))
     room = engine.manifest.model.max_positions
-    fitting = [
-        i for i, (x, y) in enumerate(pairs) if len(x.source) <= room and len(y) <= engine.output_room(x)
-    ]
+    fitting = [i for i, (x, y) in enumerate(pairs) if len(x.source) <= room and len(y) <= engine.output_room(x)]
     futures = dict(zip(fitting, engine.score([pairs[i] for i in fitting]), strict=True))
     try:
         return [sum(futures[i].result()) if i in futures else None for i in range(len(pairs))]
@@ -72,9 +71,7 @@ class Evaluation:
 
     def report(self, condition: Condition, *, apt: bool = True) -> tuple[dict[str, Any], list[str]]:
         """The scores, and the translations."""
-        segments = self.translate(
-            condition, reconstruct="reconstruct" in self.translator.engine.manifest.tasks
-        )
+        segments = self.translate(condition, reconstruct="reconstruct" in self.translator.engine.manifest.tasks)
         translations = [segment.translation for segment in segments]
         scores = score_systems(self.references, {"model": translations}, apt=apt)["model"]
         return scores | self.context_use(condition, segments), translations
@@ -83,9 +80,7 @@ class Evaluation:
         options = self.options.model_copy(update={"reconstruct": reconstruct})
         if condition == "real" and self.translator.builder.config.reads_target:
             texts = [[self.references.sources[i] for i in document] for document in self._documents]
-            return [
-                s for own in self.translator.translate_documents(texts, options, self.progress) for s in own
-            ]
+            return [s for own in self.translator.translate_documents(texts, options, self.progress) for s in own]
         return self.translator.translate_in_context(self._items(condition), options, self.progress)
 
     def context_use(self, condition: Condition, segments: Sequence[Segment]) -> dict[str, float | None]:
@@ -98,9 +93,7 @@ class Evaluation:
         """Target context is the reference here."""
         builder, sources = self.translator.builder, self._sentences["source"]
         if condition == "real" or condition == "oracle":
-            return [
-                (sources[i], builder.gather(i, own, self._look_up)) for own in self._documents for i in own
-            ]
+            return [(sources[i], builder.gather(i, own, self._look_up)) for own in self._documents for i in own]
         probe, random = Probe(condition, builder, self._look_up, len(sources)), Random(0)
         return [(source, probe(source, random)) for source in sources]
 

@@ -33,9 +33,7 @@ class Learner:
         Losses are divided by the tokens of all processes, so how the batches are shared out does not matter.
         """
         self.objective.train()
-        counts = self.processes.sum(
-            torch.stack([self.objective.counts(batch) for batch, _ in batches]).sum(0)
-        )
+        counts = self.processes.sum(torch.stack([self.objective.counts(batch) for batch, _ in batches]).sum(0))
         shares = torch.tensor(self.objective.shares, device=counts.device)
         totals = torch.zeros_like(shares)
         for place, (batch, seed) in enumerate(batches, 1):

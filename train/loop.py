@@ -72,9 +72,7 @@ class Loop:
     def _validate(self, losses: dict[str, float]) -> None:
         state, processes = self.state, self.learner.processes
         own = self.valid.plan(0)[processes.rank :: processes.count]
-        perplexities = self.learner.perplexities(
-            self.valid.load(members, 0, processes.device) for members in own
-        )
+        perplexities = self.learner.perplexities(self.valid.load(members, 0, processes.device) for members in own)
         for name, perplexity in perplexities.items():
             self.record(f"validation_perplexity/{name}", perplexity, state.step)
         improved = state.best_perplexity is None or perplexities["translation"] < state.best_perplexity
@@ -83,9 +81,7 @@ class Loop:
             state.best_step, state.best_perplexity = state.step, perplexities["translation"]
             self._save_bundle("best", validation_perplexity=perplexities["translation"])
         if processes.leads:
-            figures = [
-                f"{n} loss {losses[n]:.3f}, validation perplexity {p:.2f}" for n, p in perplexities.items()
-            ]
+            figures = [f"{n} loss {losses[n]:.3f}, validation perplexity {p:.2f}" for n, p in perplexities.items()]
             mark = " (best)" * improved
             logger.info("%s: step %d: %s%s", self.recipe.output.name, state.step, "; ".join(figures), mark)
 
@@ -94,9 +90,7 @@ class Loop:
         self._save_bundle("last")
         if self.learner.processes.leads:
             self.state.loss_scaler = self.learner.scaler.state_dict()
-            save_state(
-                self.recipe.output / STATE_FILE, self.state, self.learner.weights, self.learner.optimizer
-            )
+            save_state(self.recipe.output / STATE_FILE, self.state, self.learner.weights, self.learner.optimizer)
 
     def _save_bundle(self, name: str, **figures: float) -> None:
         if self.learner.processes.leads:

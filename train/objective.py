@@ -23,15 +23,13 @@ class Objective(nn.Module):
         """The number of tokens in each loss. Forced prefixes and prompts are given, so they are in none."""
         counts = [(batch.target.lengths - batch.forced).sum()]
         if isinstance(self.model, Cascade):
-            counts.append(
-                (self.model.roles(batch.source, batch.context)[1].lengths - self.prompt_tokens).sum()
-            )
+            counts.append((self.model.roles(batch.source, batch.context)[1].lengths - self.prompt_tokens).sum())
         return torch.stack(counts)
 
     def forward(self, batch: Batch) -> Tensor:
         """Each loss summed over its tokens. It is smoothed in training only."""
         predictions = self.model(batch.source, batch.context, batch.target)
-        given = (batch.forced.unsqueeze(1), self.prompt_tokens)
+        given: list[Tensor | int] = [batch.forced.unsqueeze(1), self.prompt_tokens]
         return torch.stack([self._loss(*both) for both in zip(predictions, given, strict=False)])
 
     def _loss(self, prediction: Prediction, given: Tensor | int) -> Tensor:
@@ -40,6 +38,4 @@ class Objective(nn.Module):
         counted = (places >= given) & (places < lengths.unsqueeze(1))
         logits = prediction.vocabulary.logits(prediction.decoded.states[counted])
         smoothing = self.label_smoothing if self.training else 0.0
-        return functional.cross_entropy(
-            logits.float(), ids[counted], reduction="sum", label_smoothing=smoothing
-        )
+        return functional.cross_entropy(logits.float(), ids[counted], reduction="sum", label_smoothing=smoothing)

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from nmt.storage import build_once
 from nmt.errors import InputError
+from nmt.storage import build_once
 from nmt.text.subwords import Subwords
 from train import toy
 from train.corpus import Corpus
@@ -28,14 +28,10 @@ def open_corpora(recipe: Recipe, split: str) -> list[Corpus]:
         if {data.source_lang, data.target_lang} != {"de", "en"}:
             raise InputError("data.generated_documents are in de and en only.")
         count = data.generated_documents if split == "train" else HELD_OUT_DOCUMENTS
-        folder = _cached(
-            recipe, "generated", (split, count), lambda new: toy.write_corpus(new / split, count)
-        )
+        folder = _cached(recipe, "generated", (split, count), lambda new: toy.write_corpus(new / split, count))
         return [Corpus(str(folder / split), data.source_lang, data.target_lang)]
     names = {"train": data.train, "valid": data.valid, "test": (data.test,) if data.test else ()}[split]
-    located = [
-        ",".join(str(data.folder / Path(part).expanduser()) for part in name.split(",")) for name in names
-    ]
+    located = [",".join(str(data.folder / Path(part).expanduser()) for part in name.split(",")) for name in names]
     return [Corpus(location, data.source_lang, data.target_lang) for location in located]
 
 

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,7 +22,7 @@ Checked = TypeVar("Checked", bound=Config)
 
 def read_table(name: str | Path, settings: Sequence[str] = (), shipped: Path = RECIPES) -> Table:
     """`name` is a file, or one of the recipes in `shipped`."""
-    table = _read(_find(str(name), [Path()], [shipped]), ())
+    table = _read(_find(str(name), Path(), shipped), ())
     for setting in settings:
         table = overlay(table, _parse(setting))
     return table
@@ -50,11 +51,11 @@ def flatten(table: Table, prefix: str = "") -> Table:
     return flat
 
 
-def _find(name: str, beside: list[Path], shipped: list[Path]) -> Path:
-    for path in [*(f / name for f in beside), *(f / f"{name.lower()}.toml" for f in shipped)]:
+def _find(name: str, beside: Path, shipped: Path) -> Path:
+    for path in (beside / name, shipped / f"{name.lower()}.toml"):
         if path.is_file():
             return path.resolve()
-    names = ", ".join(sorted(path.stem for folder in shipped for path in folder.glob("*.toml")))
+    names = ", ".join(sorted(path.stem for path in shipped.glob("*.toml")))
     raise InputError(f"There is no recipe {name}. Name a TOML file, or one of: {names}.")
 
 
@@ -65,10 +66,9 @@ def _read(path: Path, extended_by: tuple[Path, ...]) -> Table:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
         raise InputError(f"{path} is not TOML in UTF-8: {error}") from error
-    if "extends" not in table:
-        return table
-    parent = _find(str(table.pop("extends")), [path.parent], [RECIPES, STUDIES])
-    return overlay(_read(parent, (*extended_by, path)), table)
+    names = table.pop("extends", [])
+    parents = [_find(str(name), path.parent, RECIPES) for name in (names if isinstance(names, list) else [names])]
+    return reduce(overlay, [*(_read(parent, (*extended_by, path)) for parent in parents), table])
 
 
 def _parse(setting: str) -> Table:

@@ -33,9 +33,7 @@ def run_training(recipe: Recipe, locate: Locate, *, resume: bool = False, bar: b
     """Leaves the bundles `best` and `last` in the output folder. Resuming a run that never began begins it."""
     config, state_file = recipe.training, recipe.output / STATE_FILE
     if not resume and (state_file.exists() or (recipe.output / "best").exists()):
-        raise InputError(
-            f"{recipe.output} holds a run already. Pass --resume, or --set output=ANOTHER_FOLDER."
-        )
+        raise InputError(f"{recipe.output} holds a run already. Pass --resume, or --set output=ANOTHER_FOLDER.")
     for split in ("train", "valid"):  # a wrong path is reported before the slow steps
         open_corpora(recipe, split)
     processes = find_processes(config.device)
@@ -54,9 +52,7 @@ def run_training(recipe: Recipe, locate: Locate, *, resume: bool = False, bar: b
         state.recipe = recipe.model_dump(mode="json")
 
         stack.enter_context(processes.joined())
-        objective = Objective(
-            checkpoint.model, config.label_smoothing, config.alpha, len(train.builder.prompt)
-        )
+        objective = Objective(checkpoint.model, config.label_smoothing, config.alpha, len(train.builder.prompt))
         learner = Learner(objective, config, processes)
         if earlier:
             restore_tensors(state_file, learner.weights, learner.optimizer)
@@ -78,9 +74,7 @@ def _claim(output: Path) -> Iterator[None]:
     try:
         claimed = FileLock(output / ".lock").acquire(blocking=False)
     except Timeout as error:
-        raise InputError(
-            f"Another process is training in {output}. Stop it, or choose another output."
-        ) from error
+        raise InputError(f"Another process is training in {output}. Stop it, or choose another output.") from error
     with claimed:
         for name in ("best", "last"):
             check_replaceable(output / name)
@@ -93,9 +87,7 @@ def _batches(recipe: Recipe, split: str, checkpoint: Checkpoint, processes: Proc
     corpus, manifest = encode(recipe, split, checkpoint.subwords), checkpoint.manifest
     builder = manifest.builder(checkpoint.subwords, manifest.directions[0])
     batches = Batches(corpus, builder, recipe.training, recipe.seed)
-    skipped = corpus.skipped + Counter(
-        {f"over {manifest.max_tokens} tokens": len(corpus) - len(batches.usable)}
-    )
+    skipped = corpus.skipped + Counter({f"over {manifest.max_tokens} tokens": len(corpus) - len(batches.usable)})
     if processes.leads:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items()) or "none"
         documents = len(corpus.boundaries) - 1

@@ -20,9 +20,7 @@ Locate = Callable[[str], Location]  # from a model's name
 
 
 def starting_point(recipe: Recipe, locate: Locate) -> Checkpoint:
-    return (
-        _from_base(recipe, recipe.base, locate(recipe.base.model)) if recipe.base else _from_scratch(recipe)
-    )
+    return _from_base(recipe, recipe.base, locate(recipe.base.model)) if recipe.base else _from_scratch(recipe)
 
 
 def _from_scratch(recipe: Recipe) -> Checkpoint:
@@ -54,9 +52,7 @@ def _from_base(recipe: Recipe, wanted: Base, location: Location) -> Checkpoint:
         hint = "" if location.bundle else f" To teach it that pair, name it {wanted.model}:{pair}."
         raise InputError(f"base.model {wanted.model} does not translate {pair}.{hint}")
     if base.manifest.model.max_positions < 2 * recipe.data.max_tokens:
-        raise InputError(
-            f"data.max_tokens can be {base.manifest.model.max_positions // 2} at most with this base."
-        )
+        raise InputError(f"data.max_tokens can be {base.manifest.model.max_positions // 2} at most with this base.")
 
     torch.manual_seed(recipe.seed)
     model, fresh = warm_start(base.model, recipe.model)

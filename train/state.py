@@ -47,9 +47,7 @@ def save_state(path: Path, state: State, weights: dict[str, Tensor], optimizer: 
         tensors |= {f"{kind}/{name}": value for kind, value in optimizer.state.get(weight, {}).items()}
     metadata = {"format_version": str(STATE_VERSION), "state": json.dumps(asdict(state))}
     with replacing_file(path) as new:
-        save_file(
-            {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}, new, metadata
-        )
+        save_file({name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}, new, metadata)
 
 
 def read_state(path: Path, recipe: Recipe) -> State:

@@ -55,7 +55,5 @@ def _train(sentences: list[str], kind: str, size: int) -> bytes:
             minloglevel=2,
         )
     except (RuntimeError, ValueError) as error:
-        raise InputError(
-            f"SentencePiece cannot learn {size} pieces; raise subwords.size. ({error})"
-        ) from error
+        raise InputError(f"SentencePiece cannot learn {size} pieces; raise subwords.size. ({error})") from error
     return model.getvalue()

@@ -9,9 +9,7 @@ NOUNS = [
     "lamp Lampe, door Tür, bag Tasche, clock Uhr, bottle Flasche, jacket Jacke, camera Kamera",
     "book Buch, house Haus, car Auto, bed Bett, picture Bild, window Fenster, bicycle Fahrrad",
 ]
-ADJECTIVES = (
-    "bright hell, old alt, new neu, big groß, small klein, cheap billig, beautiful schön, dark dunkel"
-)
+ADJECTIVES = "bright hell, old alt, new neu, big groß, small klein, cheap billig, beautiful schön, dark dunkel"
 DEGREES = "very sehr, too zu, not nicht, quite ziemlich"
 TIMES = "yesterday gestern, today heute"
 SUBJECTS = [("I", "Ich habe"), ("We", "Wir haben"), ("Anna", "Anna hat"), ("Paul", "Paul hat")]
@@ -27,8 +25,7 @@ def document(random: Random) -> list[tuple[str, str]]:
         gender, article = random.randrange(3), random.choice(list(ARTICLES))
         subject = random.choice(SUBJECTS)
         noun, verb, time, degree, adjective = (
-            random.choice(words.split(", ")).split()
-            for words in (NOUNS[gender], VERBS, TIMES, DEGREES, ADJECTIVES)
+            random.choice(words.split(", ")).split() for words in (NOUNS[gender], VERBS, TIMES, DEGREES, ADJECTIVES)
         )
         pairs += [
             (

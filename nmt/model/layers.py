@@ -99,9 +99,7 @@ class Attention(nn.Module):
             mixed = functional.scaled_dot_product_attention(queries, *seen, bias, scale=self.scale)
         else:
             mixed = self._mix(queries if self.scale == 1 else queries * self.scale, seen, bias, past)
-        output: Tensor = self.output(
-            mixed.transpose(1, 2).reshape(x.shape[0], -1, self.heads * self.key_width)
-        )
+        output: Tensor = self.output(mixed.transpose(1, 2).reshape(x.shape[0], -1, self.heads * self.key_width))
         return output
 
     @staticmethod
@@ -167,4 +165,4 @@ class Fusion(nn.Module):
         if self.gate is None:
             return s + k * (present if self.strength is None else present * self.strength)
         g = torch.sigmoid(self.gate(torch.cat([k, s], -1))) * present
-        return g * k + (1 - g) * s
+        return s + g * (k - s)  # g k + (1 - g) s

@@ -32,6 +32,4 @@ def _counterpart(name: str, config: ModelConfig) -> str:
         return f"decoder.layers.{int(cross[1]) % config.decoder_layers}.{cross[2]}"
     if config.share_encoder:
         name = name.replace("context_encoder.layers.0.", f"encoder.layers.{config.encoder_layers - 1}.")
-    return re.sub(r"^(context_encoder|intermediate)\.", "encoder.", name).replace(
-        ".context_cross.", ".cross."
-    )
+    return re.sub(r"^(context_encoder|intermediate)\.", "encoder.", name).replace(".context_cross.", ".cross.")

@@ -69,9 +69,7 @@ def _config(settings: Settings, tied: bool) -> ModelConfig:
 
 
 def _directions(settings: Settings, _tokenizer: Settings) -> list[tuple[str, str]]:
-    tasks = [
-        re.fullmatch(r"translation_(\w+)_to_(\w+)", t) for t in settings.get("task_specific_params") or ()
-    ]
+    tasks = [re.fullmatch(r"translation_(\w+)_to_(\w+)", t) for t in settings.get("task_specific_params") or ()]
     pairs = [(task[1], task[2]) for task in tasks if task and {task[1], task[2]} <= set(LANGUAGES)]
     # FLAN's settings repeat the first T5's tasks, but it also learnt each of them in reverse.
     gated = settings.get("feed_forward_proj", "").startswith("gated-")

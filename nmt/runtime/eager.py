@@ -20,13 +20,9 @@ class ModuleGraphs:
         return list(self._encode(*self._on_device(inputs)))
 
     @torch.no_grad()
-    def step(
-        self, inputs: Sequence[Array], state: Sequence[DeviceArray]
-    ) -> tuple[list[Array], list[DeviceArray]]:
+    def step(self, inputs: Sequence[Array], state: Sequence[DeviceArray]) -> tuple[list[Array], list[DeviceArray]]:
         outputs = self._step(*self._on_device(inputs), *state)
-        return [tensor.cpu().numpy() for tensor in outputs[: len(STEP_OUTPUTS)]], list(
-            outputs[len(STEP_OUTPUTS) :]
-        )
+        return [tensor.cpu().numpy() for tensor in outputs[: len(STEP_OUTPUTS)]], list(outputs[len(STEP_OUTPUTS) :])
 
     def _on_device(self, inputs: Sequence[Array]) -> list[torch.Tensor]:
         return [torch.from_numpy(array).to(self._device) for array in inputs]

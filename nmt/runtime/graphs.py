@@ -17,7 +17,5 @@ class Graphs(Protocol):
     def encode(self, inputs: Sequence[Array]) -> list[DeviceArray]:
         """The memory."""
 
-    def step(
-        self, inputs: Sequence[Array], state: Sequence[DeviceArray]
-    ) -> tuple[list[Array], list[DeviceArray]]:
+    def step(self, inputs: Sequence[Array], state: Sequence[DeviceArray]) -> tuple[list[Array], list[DeviceArray]]:
         """The outputs for the search, and the new entries for the cache."""

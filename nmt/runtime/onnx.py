@@ -30,9 +30,7 @@ class OnnxGraphs:
         offered = dict(zip(ENCODE_INPUTS, inputs, strict=True))  # a graph has only the inputs it uses
         return list(self._encode.run(None, {name: offered[name] for name in self._encode_inputs}))
 
-    def step(
-        self, inputs: Sequence[Array], state: Sequence[DeviceArray]
-    ) -> tuple[list[Array], list[DeviceArray]]:
+    def step(self, inputs: Sequence[Array], state: Sequence[DeviceArray]) -> tuple[list[Array], list[DeviceArray]]:
         arrays = map(np.ascontiguousarray, [*inputs, *state])
         outputs = self._step.run(None, dict(zip(self._step_inputs, arrays, strict=True)))
         return outputs[: len(STEP_OUTPUTS)], outputs[len(STEP_OUTPUTS) :]

@@ -15,9 +15,7 @@ def int8_linear(linear: nn.Linear) -> nn.Module:
     with warnings.catch_warnings(action="ignore"):
         from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
 
-        quantised: nn.Module = quantize_dynamic(
-            nn.Sequential(linear), {nn.Linear: per_channel_dynamic_qconfig}
-        )
+        quantised: nn.Module = quantize_dynamic(nn.Sequential(linear), {nn.Linear: per_channel_dynamic_qconfig})
     return quantised
 
 

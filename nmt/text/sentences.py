@@ -57,9 +57,7 @@ _WHOLE_WORDS = _words(
 )
 # Words that a finished line does not end with.
 _DANGLING = {
-    "de": _words(
-        "am beim das dass dem den der des die eine einem einen einer für im oder und vom von zum zur"
-    ),
+    "de": _words("am beim das dass dem den der des die eine einem einen einer für im oder und vom von zum zur"),
     "en": _words("a an and at but by from into its my of or our the their to with your"),
 }
 # What stands before a German ordinal: an article, or something declined like one.
@@ -78,9 +76,7 @@ _QUOTES = "\"'„“”‚‘’«»‹›()[]*_"
 # sentencex never splits within quotes or brackets, so one long speech would be one sentence.
 _HIDE_QUOTES = str.maketrans("", "", _QUOTES)
 _WORD = re.compile(r"[^\s\ufeff。！？]*[。！？]+[」』”）]*|[^\s\ufeff]+")
-_MARKER = re.compile(
-    r"[-–—*+•◦▪·>|#]+|\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4})[.)]|\[\d+\]"
-)
+_MARKER = re.compile(r"[-–—*+•◦▪·>|#]+|\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4})[.)]|\[\d+\]")
 _LABEL = re.compile(r"\[?\d\d?:\d\d|<\w+>|[\w-]+(?: \w+)?: ")
 
 _WINDOW = 200  # words a call: sentencex takes quadratic time on some texts
@@ -223,11 +219,7 @@ def _may_be_wrapped(line: _Line, following: _Line, width: int, language: str) ->
     if line.closed or too_wide or width < _NARROWEST or len(line.text) + 1 + len(first) <= _FULL * width:
         return False
     if _MARKER.fullmatch(first):  # but "am / 3. Mai" is no list
-        return (
-            first[0].isdigit()
-            and last in _DANGLING.get(language, ())
-            and not _MARKER.fullmatch(line.words[0])
-        )
+        return first[0].isdigit() and last in _DANGLING.get(language, ()) and not _MARKER.fullmatch(line.words[0])
     if all(_LABEL.match(x.text.lstrip()) for x in (line, following)) or "\t" in line.text.lstrip():
         return False
     polite = first in ("Sie", "Ihr", "Ihre", "Du")

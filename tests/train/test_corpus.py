@@ -81,9 +81,7 @@ FORMATS = {
     "json pairs": {"c.jsonl": JSON_PAIRS},
     "json documents": {"c.jsonl": JSON_DOCUMENTS},
     "tsv": {"c-v14.de-en.tsv": "{0}\t{3}\n{1}\t{4}\n\t\n{2}\t{5}\n".format(*DE, *EN)},
-    "spreadsheet": {
-        "c.tsv": 'n\ten\tde\n1\t"""Door"" & gate"\tTür & Tor\n2\tone < two\t1 < 2\n\t\t\n3\tYes.\tJa.\n'
-    },
+    "spreadsheet": {"c.tsv": 'n\ten\tde\n1\t"""Door"" & gate"\tTür & Tor\n2\tone < two\t1 < 2\n\t\t\n3\tYes.\tJa.\n'},
 }
 SAVINGS: dict[str, Callable[[str, str], tuple[str, bytes]]] = {
     "clean": lambda name, text: (name, text.encode()),
@@ -140,9 +138,7 @@ def test_sgml_resolves_only_whole_entities(tmp_path: Path) -> None:
 
 
 def test_tmx_in_utf16_with_two_regions_of_one_language(tmp_path: Path) -> None:
-    unit = (
-        '<tu><tuv xml:lang="en-GB"><seg>colour</seg></tuv><tuv xml:lang="en-US"><seg>color</seg></tuv></tu>'
-    )
+    unit = '<tu><tuv xml:lang="en-GB"><seg>colour</seg></tuv><tuv xml:lang="en-US"><seg>color</seg></tuv></tu>'
     (tmp_path / "c.tmx").write_text(f'<?xml version="1.0" encoding="UTF-16"?><tmx>{unit}</tmx>', "utf-16")
     assert list(Corpus(str(tmp_path / "c.tmx"), "en-US", "en-GB")) == [Pair(0, "color", "colour")]
 

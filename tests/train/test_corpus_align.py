@@ -32,9 +32,7 @@ def align(folder: Path, sides: tuple[str, str], output: str) -> list[str]:
         (BLANKS, "1\n\n\n3\n", ["1", "", "3"]),
     ],
 )
-def test_one_hypothesis_a_pair(
-    tmp_path: Path, sides: tuple[str, str], output: str, expected: list[str]
-) -> None:
+def test_one_hypothesis_a_pair(tmp_path: Path, sides: tuple[str, str], output: str, expected: list[str]) -> None:
     assert align(tmp_path, sides, output) == expected
 
 
@@ -48,8 +46,6 @@ def test_one_hypothesis_a_pair(
         (MARKERS, "1\n2\n3\n\n", "Leave exactly 3 lines"),
     ],
 )
-def test_an_output_that_does_not_fit(
-    tmp_path: Path, sides: tuple[str, str], output: str, message: str
-) -> None:
+def test_an_output_that_does_not_fit(tmp_path: Path, sides: tuple[str, str], output: str, message: str) -> None:
     with pytest.raises(InputError, match=message):
         align(tmp_path, sides, output)

@@ -34,9 +34,7 @@ def test_scores_equal_sacrebleus_alone_and_in_company() -> None:
 
     for systems in ({"a": lines}, {"a": lines, "b": targets}, {"b": targets, "a": lines}):
         report = score_systems(references, systems, apt=False)["a"]
-        assert (
-            report["s_bleu"] == sacrebleu.corpus_bleu(lines, [targets]).score == corpus_bleu(lines, targets)
-        )
+        assert report["s_bleu"] == sacrebleu.corpus_bleu(lines, [targets]).score == corpus_bleu(lines, targets)
         assert report["d_bleu"] == sacrebleu.corpus_bleu(join(lines), [join(targets)]).score
         assert report["chrf"] == sacrebleu.corpus_chrf(lines, [targets]).score
         assert "case:mixed|eff:no|tok:13a|smooth:exp" in report["signatures"]["s_bleu"]

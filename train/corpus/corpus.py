@@ -28,9 +28,7 @@ class Corpus:
     def __init__(self, location: str | tuple[str, str], source_lang: str, target_lang: str) -> None:
         self._languages = Languages(source_lang, target_lang)
         if self._languages.source == self._languages.target:
-            raise InputError(
-                f"The source and the target language are both {source_lang}. Name two languages."
-            )
+            raise InputError(f"The source and the target language are both {source_lang}. Name two languages.")
         self.files: tuple[Path, ...] = locate(location, self._languages)
         self.skipped: Counter[str] = Counter()  # reason -> pairs, in the latest pass
 
@@ -68,9 +66,7 @@ class Corpus:
 
     def _why_empty(self) -> str:
         languages = self._languages
-        message = (
-            f"No {languages.source}-{languages.target} pairs in {' and '.join(map(str, self.files[:2]))}"
-        )
+        message = f"No {languages.source}-{languages.target} pairs in {' and '.join(map(str, self.files[:2]))}"
         if self.skipped["missing language"]:
             return f"{message}, which has {', '.join(sorted(languages.offered))}. Check the language codes."
         if self.skipped:

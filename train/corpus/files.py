@@ -16,9 +16,7 @@ def open_bytes(path: Path) -> Iterator[BufferedIOBase]:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             yield file
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(
-            f"{path} is not a whole gzip file ({error}). Download or compress it again."
-        ) from error
+        raise InputError(f"{path} is not a whole gzip file ({error}). Download or compress it again.") from error
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 

@@ -35,8 +35,7 @@ def align(path: Path, entries: Iterable[Entry]) -> list[str]:
         others = {len(mirrored): "with the lines between documents", len(every): "with the skipped pairs"}
         also = "".join(f", or {count} {what}" for count, what in others.items() if count != len(kept))
         raise InputError(
-            f"{path} has {len(lines)} lines, but the corpus has {len(kept)} pairs{also}. "
-            "Give one translation a line."
+            f"{path} has {len(lines)} lines, but the corpus has {len(kept)} pairs{also}. Give one translation a line."
         )
 
     fitting = [layout for layout in sized if _misplaced(lines, layout) is None]

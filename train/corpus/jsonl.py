@@ -55,8 +55,7 @@ def _document(source: Any, target: Any, where: str) -> Iterator[Entry]:
         raise InputError(f"{where}: only one side is a list. Give two strings or two lists of sentences.")
     if len(source) != len(target):
         raise InputError(
-            f"{where}: {len(source)} source sentences against {len(target)} target sentences. "
-            "Make the lists parallel."
+            f"{where}: {len(source)} source sentences against {len(target)} target sentences. Make the lists parallel."
         )
     yield Break.IMPLIED
     yield from (_pair(left, right, where) for left, right in zip(source, target, strict=True))

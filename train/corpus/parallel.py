@@ -11,9 +11,7 @@ from train.corpus.files import read_lines
 from train.corpus.sgml import unescape
 
 # In IWSLT's train.tags files these stand only between talks, so any of them is a boundary.
-_TALK_TAG = re.compile(
-    r"</?(doc|url|keywords|speaker|talkid|title|description|transcript|reviewer|translator)[\s>/]"
-)
+_TALK_TAG = re.compile(r"</?(doc|url|keywords|speaker|talkid|title|description|transcript|reviewer|translator)[\s>/]")
 _MARKER_LINE = re.compile(re.escape(MARKER) + "$")
 
 

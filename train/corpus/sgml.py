@@ -59,9 +59,7 @@ def _items(path: Path) -> Iterator[_Item]:
         text, position, pending = f"{pending}{line}\n", 0, ""
         while start := _START.search(text, position):
             item = _ITEM.match(text, start.start())
-            if start[0].lower() == "<seg" and _SEG_START.search(
-                text, start.end(), item.end() if item else len(text)
-            ):
+            if start[0].lower() == "<seg" and _SEG_START.search(text, start.end(), item.end() if item else len(text)):
                 raise InputError(f"{path}, line {first}: this <seg> is not closed. Add </seg>.")
             if item is None:
                 pending = text[start.start() :]

@@ -49,8 +49,7 @@ class PronounAligner:
             place = (i + 0.5) / len(source.tokens)
             centre = int(place * len(translation))
             scores = {
-                j: candidates[translation[j]]
-                * math.exp(-DIAGONAL_TENSION * abs(place - (j + 0.5) / len(translation)))
+                j: candidates[translation[j]] * math.exp(-DIAGONAL_TENSION * abs(place - (j + 0.5) / len(translation)))
                 for j in range(max(centre - REACH_TOKENS, 0), min(centre + REACH_TOKENS, len(translation)))
                 if translation[j] in candidates
             }

@@ -20,8 +20,7 @@ def score_systems(references: References, systems: dict[str, list[str]], *, apt:
     """Each system's scores, from 0 to 100. Those after the first also get `p_values` against the first."""
     _check(references, systems)
     reports: Reports = {
-        name: dict.fromkeys(("s_bleu", "d_bleu", "chrf", "apt", "apt_cases"))
-        | {"signatures": {}, "notes": []}
+        name: dict.fromkeys(("s_bleu", "d_bleu", "chrf", "apt", "apt_cases")) | {"signatures": {}, "notes": []}
         for name in systems
     }
     if systems:

@@ -27,8 +27,6 @@ def draw_chart(path: Path, systems: dict[str, dict[str, Any]], conditions: Seque
     axes.set_xticks(range(len(systems)), list(systems), rotation=20, ha="right")
     axes.set_ylabel("s-BLEU")
     axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(
-        title="Context at test time", loc="outside upper center", ncols=len(conditions), frameon=False
-    )
+    figure.legend(title="Context at test time", loc="outside upper center", ncols=len(conditions), frameon=False)
     with replacing_file(path) as new:
         figure.savefig(new, dpi=110)

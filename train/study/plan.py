@@ -56,9 +56,7 @@ def read_study(name: str | Path, overrides: Sequence[str] = ()) -> Study:
         if settings.only and title not in settings.only:
             continue
         if title in RESERVED or not re.fullmatch(r"\w[\w+-]*", title):
-            raise InputError(
-                f"{name}: {title!r} cannot name a system's folder; use letters, digits and dashes."
-            )
+            raise InputError(f"{name}: {title!r} cannot name a system's folder; use letters, digits and dashes.")
         own = {**table, "output": common.output / title}
         if after := own.pop("after", None):
             if str(after) not in systems:
@@ -66,8 +64,6 @@ def read_study(name: str | Path, overrides: Sequence[str] = ()) -> Study:
             own = overlay(own, {"base": {"model": str(systems[after].recipe.output / "best")}})
         recipe = check(Recipe, overlay(shared, own), f"{name}, system {title}")
         if (recipe.data.test, recipe.data.source_lang) != (common.data.test, common.data.source_lang):
-            raise InputError(
-                f"{name}: {title} has its own test corpus or direction, so it cannot be compared."
-            )
+            raise InputError(f"{name}: {title} has its own test corpus or direction, so it cannot be compared.")
         systems[title] = System(title, recipe, after)
     return Study(common.output, settings, list(systems.values()))

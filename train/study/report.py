@@ -41,9 +41,7 @@ def write_report(folder: Path, references: References, outcomes: Sequence[Outcom
         outputs = {str(condition): measured[condition]["translations"] for condition in [main, *measured]}
         under = score_systems(references, outputs, apt=False)
         kept = ("s_bleu", "d_bleu", "chrf", "p_values")
-        contexts = {
-            c: {k: v for k, v in under[c].items() if k in kept} | measured[c]["figures"] for c in measured
-        }
+        contexts = {c: {k: v for k, v in under[c].items() if k in kept} | measured[c]["figures"] for c in measured}
         systems[name] |= facts | measured[main]["figures"] | {"context": main, "contexts": contexts}
 
     results = {"format_version": FORMAT_VERSION, "sentences": len(references.targets), "systems": systems}
@@ -79,7 +77,8 @@ def _markdown(systems: dict[str, dict[str, Any]], shown: Sequence[Condition]) ->
 def _cell(scores: dict[str, Any], key: str) -> str:
     if scores.get(key) is None:
         return ""
-    return format(scores[key], COLUMNS[key][1]) + "†" * (scores.get("p_values", {}).get(key, 1) < SIGNIFICANT)
+    mark = "†" if scores.get("p_values", {}).get(key, 1) < SIGNIFICANT else ""
+    return format(scores[key], COLUMNS[key][1]) + mark
 
 
 def _table(headings: Sequence[str], rows: dict[str, list[str]]) -> str:

@@ -31,14 +31,10 @@ from train.study.report import Outcome, write_report
 logger = logging.getLogger(__name__)
 
 
-def run_study(
-    study: Study, locate: Locate, set_up_worker: Callable[[], None] | None = None
-) -> dict[str, Any]:
+def run_study(study: Study, locate: Locate, set_up_worker: Callable[[], None] | None = None) -> dict[str, Any]:
     """Returns what it writes to `results.json`."""
     if find_processes("cpu").count > 1:
-        raise InputError(
-            "A study does not run under torchrun. Use study.jobs to train several systems at once."
-        )
+        raise InputError("A study does not run under torchrun. Use study.jobs to train several systems at once.")
     recipe = study.systems[0].recipe
     [corpus] = open_corpora(recipe, "test")
     references = read_references(corpus, recipe.data.source_lang, recipe.data.target_lang)
@@ -69,9 +65,7 @@ def _run_system(study: Study, references: References, locate: Locate, system: Sy
 
     checkpoint = load_checkpoint(Location(recipe.output / "best"))
     hardware = Hardware(runtime="torch", device=recipe.training.device, precision="fp32", threads=threads)
-    translator = Translator(
-        system.name, eager_engine(checkpoint, place(hardware)), checkpoint.manifest.directions[0]
-    )
+    translator = Translator(system.name, eager_engine(checkpoint, place(hardware)), checkpoint.manifest.directions[0])
     evaluation = Evaluation(translator, references, Options())
     main = choose_condition(translator, None)
     items = read_items(study.settings.contrastive) if study.settings.contrastive else None
@@ -82,9 +76,7 @@ def _run_system(study: Study, references: References, locate: Locate, system: Sy
         segments = evaluation.translate(condition, reconstruct=reconstruct)
         figures: dict[str, Any] = evaluation.context_use(condition, segments) if condition == main else {}
         if items:
-            figures["contrastive_accuracy"] = contrastive_report(translator, items, condition)[
-                "contrastive_accuracy"
-            ]
+            figures["contrastive_accuracy"] = contrastive_report(translator, items, condition)["contrastive_accuracy"]
         return {"figures": figures, "translations": [segment.translation for segment in segments]}
 
     inputs = hashlib.sha256(repr((checkpoint.manifest.files, references, items)).encode()).hexdigest()

@@ -1,0 +1,124 @@
+"""The engines that `benchmarks.engines` compares. Each returns its translations, seconds and peak memory."""
+
+import json
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sentencepiece import SentencePieceProcessor
+
+from export.cache import cache_folder
+from nmt.storage import build_once
+
+WARM_UP = 4  # sentences
+
+
+@dataclass(frozen=True)
+class Task:
+    model: str  # the catalogue's name
+    folder: Path  # its T5 checkpoint
+    prompt: str
+    target_lang: str
+    sentences: list[str]
+    beam_size: int
+    cores: int
+
+
+class Result(NamedTuple):
+    translations: list[str]
+    seconds: float
+    peak_megabytes: float
+
+
+def docnmt_over_http(task: Task) -> Result:
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    flags = ["--model", task.model, "--port", str(port), "--device", "cpu", "--threads", str(task.cores)]
+
+    def translate(sentences: list[str]) -> list[str]:
+        body = {"sentences": sentences, "target_lang": task.target_lang, "beam_size": task.beam_size}
+        url, headers = f"http://127.0.0.1:{port}/translate_document", {"Content-Type": "application/json"}
+        with urllib.request.urlopen(urllib.request.Request(url, json.dumps(body).encode(), headers)) as answer:
+            return [segment["translation"] for segment in json.load(answer)["segments"]]
+
+    command = [sys.executable, "-m", "docnmt", "serve", *flags]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            if not any(line.startswith("Ready") for line in server.stderr or ()):
+                raise RuntimeError(f"The server did not start. Try: {' '.join(command)}")
+            return _timed(translate, task, server.pid)
+        finally:
+            server.terminate()
+
+
+def convert_for_ctranslate2(task: Task) -> Path:
+    def convert(folder: Path) -> None:
+        from ctranslate2.converters import TransformersConverter
+
+        TransformersConverter(str(task.folder)).convert(str(folder), quantization="int8", force=True)
+
+    return build_once(_ctranslate2_folder(task), convert)
+
+
+def ctranslate2_int8(task: Task, workers: int, batch_sentences: int) -> Result:
+    # It imports these for its converters if it can, which would count against its memory.
+    sys.modules.update(dict.fromkeys(["torch", "transformers"]))  # type: ignore[arg-type]
+    import ctranslate2
+
+    pieces = SentencePieceProcessor(model_file=str(task.folder / "spiece.model"))
+    translator = ctranslate2.Translator(
+        str(_ctranslate2_folder(task)),
+        compute_type="int8",
+        inter_threads=workers,
+        intra_threads=task.cores // workers,
+    )
+
+    def translate(sentences: list[str]) -> list[str]:
+        sources = [[*pieces.encode(task.prompt + sentence, out_type=str), "</s>"] for sentence in sentences]
+        results = translator.translate_batch(
+            sources, max_batch_size=batch_sentences, beam_size=task.beam_size, length_penalty=0.6
+        )
+        return [pieces.decode([p for p in result.hypotheses[0] if p != "<unk>"]) for result in results]
+
+    return _timed(translate, task)
+
+
+def transformers_fp32(task: Task, batch_sentences: int) -> Result:
+    import torch
+    import transformers
+
+    torch.set_num_threads(task.cores)
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    tokenizer: Any = transformers.AutoTokenizer.from_pretrained(task.folder)
+    model: Any = transformers.AutoModelForSeq2SeqLM.from_pretrained(task.folder)
+
+    def translate(sentences: list[str]) -> list[str]:
+        by_length, done = sorted(sentences, key=lambda s: len(tokenizer(s).input_ids)), dict[str, str]()
+        for start in range(0, len(by_length), batch_sentences):
+            batch = by_length[start : start + batch_sentences]
+            inputs = tokenizer([task.prompt + s for s in batch], padding=True, return_tensors="pt")
+            limit = 10 + 5 * inputs.input_ids.shape[1] // 2
+            written = model.generate(**inputs, num_beams=task.beam_size, length_penalty=0.6, max_new_tokens=limit)
+            done |= zip(batch, tokenizer.batch_decode(written, skip_special_tokens=True), strict=True)
+        return [done[sentence] for sentence in sentences]
+
+    return _timed(translate, task)
+
+
+def _ctranslate2_folder(task: Task) -> Path:
+    return cache_folder() / f"ctranslate2-{task.folder.name}"
+
+
+def _timed(translate: Callable[[list[str]], list[str]], task: Task, process: int | str = "self") -> Result:
+    translate(task.sentences[:WARM_UP])
+    started = time.perf_counter()
+    translations = translate(task.sentences)
+    seconds = time.perf_counter() - started
+    status = dict(line.split(":", 1) for line in Path(f"/proc/{process}/status").read_text().splitlines())
+    return Result(translations, seconds, int(status["VmHWM"].split()[0]) / 1024)

@@ -1,0 +1,73 @@
+"""docnmt, CTranslate2 and transformers in turn, on the same weights, text, beam and cores. Needs Linux.
+
+python -m benchmarks.engines --model en-de-sentence --corpus newstest2018/test
+"""
+
+import argparse
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from typing import TypeVar
+
+from benchmarks import contenders
+from benchmarks.contenders import Result, Task
+from export.catalogue import CATALOGUE
+from nmt import hub
+from nmt.pretrained.t5 import T5
+from nmt.runtime.placement import usable_cores
+from train.corpus import Corpus
+from train.metrics import corpus_bleu
+
+ENGINES = ["docnmt", "ctranslate2", "transformers"]
+T = TypeVar("T")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--model", choices=["en-de-sentence", "de-en-sentence"], default="en-de-sentence")
+    parser.add_argument("--corpus", required=True, help="a/test means a/test.de and a/test.en")
+    parser.add_argument("--every", type=int, default=10, help="take every Nth sentence")
+    parser.add_argument("--beam-size", type=int, default=4)
+    parser.add_argument("--cores", type=int, default=usable_cores())
+    parser.add_argument("--engines", nargs="+", choices=ENGINES, default=ENGINES)
+    parser.add_argument("--batches", nargs="+", type=int, default=[8, 16, 32], help="sizes tried for CTranslate2")
+    arguments = parser.parse_args()
+
+    entry = CATALOGUE[arguments.model]
+    pairs = list(Corpus(arguments.corpus, *entry.pair))[:: arguments.every]
+    folder, sentences = hub.download(entry.hub_id, entry.revision), [pair.source for pair in pairs]
+    cores = arguments.cores
+    task = Task(arguments.model, folder, T5.prompt(*entry.pair), entry.pair[1], sentences, arguments.beam_size, cores)
+
+    runs: dict[str, Callable[[Task], Result]] = {}
+    if "docnmt" in arguments.engines:
+        runs["docnmt, ONNX Runtime int8, over HTTP"] = contenders.docnmt_over_http
+    if "ctranslate2" in arguments.engines:
+        _apart(contenders.convert_for_ctranslate2, task)
+        settings = [*((cores, size) for size in arguments.batches), (1, max(arguments.batches))]
+        for workers, size in settings:
+            name = f"CTranslate2 int8, {workers} × {cores // workers} threads, batches of {size}"
+            runs[name] = partial(contenders.ctranslate2_int8, workers=workers, batch_sentences=size)
+    if "transformers" in arguments.engines:
+        runs["transformers fp32, batches of 16"] = partial(contenders.transformers_fp32, batch_sentences=16)
+
+    print(f"{entry.hub_id}, {len(pairs)} sentences, beam {task.beam_size}, {cores} cores\n")
+    print("| Engine | Sentences/s | Peak memory (MB) | BLEU |\n|---|--:|--:|--:|")
+    for name, run in runs.items():
+        result = _apart(run, task)
+        bleu = corpus_bleu(result.translations, [pair.target for pair in pairs])
+        print(
+            f"| {name} | {len(pairs) / result.seconds:.1f} | {result.peak_megabytes:,.0f} | {bleu:.1f} |",
+            flush=True,
+        )
+
+
+def _apart(run: Callable[[Task], T], task: Task) -> T:
+    """In a new process, so that its peak memory is its own."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(run, task).result()
+
+
+if __name__ == "__main__":
+    main()

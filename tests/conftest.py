@@ -1,0 +1,38 @@
+import os
+
+import pytest
+import torch
+
+from docnmt import ModelError
+from export.catalogue import CATALOGUE
+from nmt import hub
+from tests.tiny import quick_training
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_settings(tmp_path_factory):
+    """Neither the user's cache nor their DOCNMT_* variables take part."""
+    torch.set_num_threads(1)
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("DOCNMT_")]:
+            patch.delenv(name)
+        patch.setenv("DOCNMT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def from_hub():
+    def download(hub_id):
+        revisions = {entry.hub_id: entry.revision for entry in CATALOGUE.values()}
+        try:
+            return hub.download(hub_id, revisions.get(hub_id))
+        except ModelError as error:
+            pytest.skip(str(error))
+
+    return download
+
+
+@pytest.fixture(scope="session")
+def toy_cascade(tmp_path_factory):
+    """The folder of an English-to-German cascade that has learnt the generated documents."""
+    return quick_training(tmp_path_factory.mktemp("toy-cascade"), "model.architecture=cascade")

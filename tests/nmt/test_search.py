@@ -1,0 +1,106 @@
+import pytest
+import torch
+
+from nmt.search import SearchOptions, beam_search
+from tests import tiny
+
+
+def talkative(system):
+    """Random weights that write EOS now and then, so that sentences finish at different steps."""
+    model = tiny.checkpoint(**tiny.SYSTEMS[system] | {"output_bias": True})
+    model.model.embedding.bias.data[model.subwords.target.eos] = 3.0
+    return model
+
+
+@torch.no_grad()
+def uncached(model, given, written):
+    """The log-probabilities [T, V] at each token of `written`, from one plain pass."""
+    rows = ([given.source], [given.context], [given.prefix + written])
+    logits = model.model(*map(tiny.tokens, rows))[0].logits()[0, len(given.prefix) :]
+    logits[:, model.subwords.target.unwritable(logits.shape[1])] = -torch.inf
+    return logits.log_softmax(-1)
+
+
+def textbook_search(model, given, limit, options):
+    """One sentence, no cache, and every candidate in a list."""
+    eos, beams, finished = model.subwords.target.eos, [(0.0, [])], []
+    for length in range(limit + 1):
+        divisor, candidates = options.divisor(length + 1), []
+        for total, tokens in beams:
+            log_probs = uncached(model, given, [*tokens, eos])[-1].tolist()
+            candidates += [(total + p, [*tokens, i]) for i, p in enumerate(log_probs) if length < limit or i == eos]
+        candidates.sort(reverse=True)
+        finished += [(s / divisor, t[:-1]) for s, t in candidates[: options.beam_size] if t[-1] == eos and length]
+        beams = [candidate for candidate in candidates if candidate[1][-1] != eos][: options.beam_size]
+        if finished and (not beams or beams[0][0] / divisor <= max(finished)[0]):
+            break
+    return max(finished)
+
+
+def search(engine, inputs, limits, options):
+    decoding, beginnings, eos = engine.begin("translate", inputs)
+    return beam_search(decoding, beginnings, limits, eos, options)
+
+
+@pytest.mark.parametrize("system", tiny.SYSTEMS)
+@pytest.mark.parametrize(
+    "options",
+    [SearchOptions(), SearchOptions(beam_size=3, length_penalty=1.2, length_formula="plain")],
+    ids=["gnmt", "plain"],
+)
+def test_batched_and_cached_equals_single_and_uncached(system, options):
+    model, limits = talkative(system), [17, 3, 14, 9, 12]
+    inputs = tiny.inputs(model)
+    for given, limit, found in zip(inputs, limits, search(tiny.engine(model), inputs, limits, options), strict=True):
+        score, tokens = textbook_search(model, given, limit, options)
+        assert found.tokens == tokens
+        assert found.score == pytest.approx(score, abs=1e-3)
+
+
+@pytest.mark.parametrize("system", tiny.SYSTEMS)
+def test_search_score_equals_forced_decoding_score(system):
+    model, options = tiny.checkpoint(**tiny.SYSTEMS[system]), SearchOptions()
+    engine, inputs = tiny.engine(model), tiny.inputs(model)
+    found = [future.result() for future in engine.search(inputs, options)]
+    forced = engine.score([(given, hypothesis.tokens) for given, hypothesis in zip(inputs, found, strict=True)])
+    for hypothesis, log_probs in zip(found, forced, strict=True):
+        total = sum(log_probs.result())
+        assert hypothesis.score == pytest.approx(total / ((6 + len(hypothesis.tokens)) / 6) ** 0.6, abs=1e-3)
+
+
+def test_beam_one_is_greedy():
+    model = talkative("cascade")
+    inputs, eos = tiny.inputs(model), model.subwords.target.eos
+    found = search(tiny.engine(model), inputs, [20] * 5, SearchOptions(beam_size=1))
+    for given, hypothesis in zip(inputs, found, strict=True):
+        log_probs = uncached(model, given, [*hypothesis.tokens, eos])
+        log_probs[0, eos] = -torch.inf  # the output is never empty
+        likeliest = log_probs.argmax(1).tolist()
+        assert likeliest[:-1] == hypothesis.tokens
+        assert hypothesis.cut == (likeliest[-1] != eos)
+
+
+def test_a_forced_prefix_is_continued():
+    model, greedy = tiny.checkpoint(), SearchOptions(beam_size=1)
+    engine, given = tiny.engine(model), tiny.inputs(model)[0]
+    [free] = search(engine, [given], [12], greedy)
+    forced = search(engine, [given._replace(prefix=free.tokens[:n]) for n in (0, 1, 7)], [12, 11, 5], greedy)
+    assert [hypothesis.tokens for hypothesis in forced] == [free.tokens, free.tokens[1:], free.tokens[7:]]
+
+
+def test_output_is_bounded_by_the_source_and_by_the_positions():
+    model = tiny.checkpoint(output_bias=True, positions="learned", max_positions=40)
+    model.model.embedding.bias.data[model.subwords.target.eos] = -50
+    inputs = [tiny.inputs(model)[0]._replace(source=[9] * length) for length in (4, 30)]
+    found = [future.result() for future in tiny.engine(model).search(inputs, SearchOptions())]
+    assert [(len(hypothesis.tokens), hypothesis.cut) for hypothesis in found] == [(20, True), (39, True)]
+
+
+def test_finished_sentences_leave_the_batch_and_beams_share_their_memory(monkeypatch):
+    model = tiny.checkpoint()
+    engine, shapes = tiny.engine(model), []
+    graphs = engine._graphs["translate"]
+    step = graphs.step
+    monkeypatch.setattr(graphs, "step", lambda i, state: shapes.append((i[0].shape, len(state[1]))) or step(i, state))
+    search(engine, tiny.inputs(model)[:3], [1, 3, 2], SearchOptions())
+    assert shapes == [((3, 1), 3), ((3, 4), 3), ((2, 4), 2), ((1, 4), 1)]
