@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 from nmt.errors import ModelError
 from nmt.location import Location, parse_location
-from nmt.model.config import Architecture
-from nmt.search import SearchOptions
 
 
 @dataclass(frozen=True)
@@ -13,12 +11,10 @@ class Entry:
     pair: tuple[str, str]
     hub_id: str
     revision: str | None = None
-    search: SearchOptions | None = None
-    architecture: Architecture = "sentence"
 
     @property
     def location(self) -> Location:
-        return Location(self.hub_id, self.revision, self.pair, self.search)
+        return Location(self.hub_id, self.revision, self.pair)
 
 
 CATALOGUE = {

@@ -36,7 +36,7 @@ SAMPLES = {
 def verify(bundle: Bundle, original: Checkpoint) -> float:
     """The exported graphs search, in a padded batch and with their cache. The original then scores each
     result alone and in one pass. Returns the mean difference in a token's log-probability."""
-    engine = exported_engine(bundle, place(Hardware(device="cpu"), bundle.manifest))
+    engine = exported_engine(bundle, place(Hardware(device="cpu", threads=torch.get_num_threads()), bundle.manifest))
     inputs = _sample_inputs(engine)
     difference = max(_difference(engine, original, task, inputs) for task in bundle.manifest.tasks)
     tolerance = TOLERANCES[bundle.manifest.precision]

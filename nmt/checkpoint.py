@@ -36,8 +36,7 @@ def load_checkpoint(location: Location) -> Checkpoint:
     folder = address if isinstance(address, Path) else hub.download(address, location.revision)
     model, manifest, subwords = read_pretrained(folder, location.pair)
     origin = {"base": folder.resolve().name} if folder == address else {"base": address, "revision": folder.name}
-    changes = {"origin": origin, "search": location.search or manifest.search}
-    return Checkpoint(model, manifest.model_copy(update=changes), subwords)
+    return Checkpoint(model, manifest.model_copy(update={"origin": origin}), subwords)
 
 
 def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:

@@ -7,7 +7,6 @@ from pathlib import Path
 from nmt.bundle import MANIFEST, is_bundle
 from nmt.errors import ModelError
 from nmt.hub import is_hub_id
-from nmt.search import SearchOptions
 
 
 @dataclass(frozen=True)
@@ -15,7 +14,6 @@ class Location:
     address: Path | str  # a folder, or a hub id
     revision: str | None = None
     pair: tuple[str, str] | None = None  # overrides the languages that a T5 or Marian checkpoint names
-    search: SearchOptions | None = None  # overrides the default search
 
     @property
     def bundle(self) -> Path | None:

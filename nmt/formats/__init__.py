@@ -1,0 +1,1 @@
+"""File -> blocks of text -> file, one module a format."""
