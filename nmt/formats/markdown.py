@@ -1,0 +1,155 @@
+"""Markdown: finds each block's place in the source, and splices translations in there."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, islice
+
+from markdown_it.token import Token
+from markdown_it.utils import EnvType
+
+from nmt.errors import LimitError
+from nmt.formats.document import MAX_NESTING, Block, Document
+from nmt.formats.html import parse_html
+from nmt.formats.markdown_reader import NO_TRANSLATE, has_prose, read_inline
+from nmt.formats.markdown_syntax import DIRECTIVE, TASK_BOX, block_tokens
+from nmt.formats.markdown_writer import Place, write_inline
+
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?:.*\n)*?(?:\1|\.\.\.)[ \t]*$", re.M)
+_HEADING_ID = re.compile(r"\{:? ?#[^{}]*\}$")
+_OPAQUE_HTML = re.compile(r"\s*<(?:[!?]|(?:pre|script|style|textarea)(?:[\s>]|$))", re.I)
+_CELL_END = re.compile(r"\s*(?:\||$)")
+_MIN_WIDTH = 40  # characters; lines shorter than this were not broken to fit
+
+
+@dataclass(frozen=True)
+class _Region:
+    start: int
+    end: int
+    newline: str  # the line ending, and the prefix that keeps the next line in its list or quote
+    blocks: list[Block]
+    write: Callable[[Sequence[Block]], str]
+
+
+def parse_markdown(text: str) -> Document[str]:
+    regions = list(_Source(text).regions())
+
+    def render(blocks: Sequence[Block]) -> str:
+        remaining, parts, position = iter(blocks), [], 0
+        for region in regions:
+            own = list(islice(remaining, len(region.blocks)))
+            if own != region.blocks and (written := region.write(own)):
+                parts += [text[position : region.start], written.replace("\n", region.newline)]
+                position = region.end
+        return "".join(parts) + text[position:]
+
+    return Document([block for region in regions for block in region.blocks], render)
+
+
+class _Source:
+    """The parser gives only a block's lines and content, so its columns are found by searching for that content."""
+
+    def __init__(self, text: str) -> None:
+        parts = re.split(r"(\r\n?|\n)", text.replace("\0", "\ufffd"))
+        self.lines, self.endings = parts[::2], parts[1::2]
+        self.offsets = [0, *accumulate(map(len, parts))][::2]
+        self.env: EnvType = {}
+
+    def regions(self) -> Iterator[_Region]:
+        body = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), "\n".join(self.lines))
+        tokens = block_tokens(body, self.env)
+        if any(token.level >= MAX_NESTING - 1 for token in tokens):  # where the parser starts to drop text
+            raise LimitError(f"The Markdown nests lists or quotes over {MAX_NESTING} levels deep. Flatten them.")
+        column = 0
+        for index in _translatable(tokens):
+            token, opener = tokens[index], tokens[index - 1]
+            assert token.map
+            row = token.map[0]
+            if token.type == "html_block":
+                yield from self._html(row, token.content.rstrip("\n"))
+            elif opener.type in ("th_open", "td_open"):
+                column = column if tokens[index - 2].type != "tr_open" else 0
+                source = token.content.replace("|", "\\|")
+                start = self.lines[row].index(source, column) if source else column
+                while source and not _CELL_END.match(self.lines[row], start + len(source)):  # it was a list's marker
+                    start = self.lines[row].index(source, start + 1)
+                column = start + len(source)
+                place = Place("cell", starts_line=self.lines[row].rfind("|", 0, start) < 0)
+                yield from self._inline(token.content, place, self.offsets[row] + start, self.offsets[row] + column)
+            elif opener.markup.startswith("#"):
+                line = re.sub(r"[ \t]#+[ \t]*$", "", self.lines[row])
+                start = self.offsets[row] + line.rfind(token.content)
+                content = _HEADING_ID.sub("", token.content).rstrip(" \t")
+                yield from self._inline(content, Place("atx", starts_line=False), start, start + len(content))
+            else:
+                yield from self._paragraph(row, token.content, opener, tokens[index - 2].type == "list_item_open")
+
+    def _paragraph(self, row: int, content: str, opener: Token, opens_item: bool) -> Iterator[_Region]:
+        content = "\n".join(line.lstrip(" \t") for line in content.split("\n"))
+        box = TASK_BOX.match(content) if opens_item else None
+        edges = [0, *(edge for match in DIRECTIVE.finditer(content) for edge in match.span()), len(content)]
+        position = 0
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            skipped = box.end() if box and not start else 0
+            run = content[start + skipped : end].lstrip("\n")
+            row += content.count("\n", position, end - len(run))
+            position = end - len(run)
+            lines = run.rstrip(" \t\n").split("\n")
+            column, last = self.lines[row].rfind(lines[0]), row + len(lines) - 1
+            wrapped = any(not line.endswith(("  ", "\\")) for line in lines[:-1])
+            width = max(_MIN_WIDTH, *map(len, lines)) if wrapped else 0
+            yield from self._inline(
+                "\n".join(lines),
+                Place("paragraph" if opener.type == "paragraph_open" else "setext", starts_line=True, width=width),
+                self.offsets[row] + column,
+                self.offsets[last] + self.lines[last].rfind(lines[-1]) + len(lines[-1]),
+                self._newline(row, column if position > skipped else column - skipped),
+            )
+
+    def _inline(self, content: str, place: Place, start: int, end: int, newline: str = "") -> Iterator[_Region]:
+        block = read_inline(content, self.env)
+        if has_prose(block):
+            yield _Region(start, end, newline, [block], lambda blocks: write_inline(blocks[0], place, self.env))
+
+    def _html(self, row: int, content: str) -> Iterator[_Region]:
+        if _OPAQUE_HTML.match(content):
+            return
+        document = parse_html(content)
+        lines = content.split("\n")
+        first, last = lines[0].lstrip(" \t"), row + len(lines) - 1
+        column = self.lines[row].rfind(first)
+        yield _Region(
+            self.offsets[row] + column,
+            self.offsets[last] + len(self.lines[last]),
+            self._newline(row, max(0, column - (len(lines[0]) - len(first)))),
+            document.blocks,
+            lambda blocks: _as_html_block(document.render(blocks)),
+        )
+
+    def _newline(self, row: int, column: int) -> str:
+        ending = self.endings[min(row, len(self.endings) - 1)] if self.endings else "\n"
+        prefix = re.sub(r"\[\^[^\]]*\]:[ \t]*", "    ", self.lines[row][:column])
+        return ending + re.sub(r"[^>\t]", " ", prefix)
+
+
+def _translatable(tokens: list[Token]) -> Iterator[int]:
+    """Leaves out what lies in a `translate="no"` element, which blank lines cut into several blocks."""
+    name, depth = "", 0
+    for index, token in enumerate(tokens):
+        if not depth and token.type in ("inline", "html_block"):
+            yield index
+        if token.type == "html_block" and not _OPAQUE_HTML.match(token.content):
+            for tag in re.finditer(r"<(/?)(div|details|section|table|blockquote)\b[^<>]*>", token.content, re.I):
+                if depth and tag[2].lower() == name:
+                    depth += -1 if tag[1] else 1
+                elif not depth and NO_TRANSLATE.search(tag[0]):
+                    name, depth = tag[2].lower(), 1
+
+
+def _as_html_block(html: str) -> str:
+    """A blank line would end the block, and an inline tag opens one only when alone on its line."""
+    html = re.sub(r"\n\s*\n", "\n", html).lstrip(" \t\n")
+    if not _OPAQUE_HTML.match(html) and [token.type for token in block_tokens(html, {})] == ["html_block"]:
+        return html
+    tag = re.match(r"""</?[a-zA-Z](?:[^<>"'\n]|"[^"\n]*"|'[^'\n]*')*>""", html)
+    return f"{tag[0]}\n{html[tag.end() :].lstrip()}" if tag else f"<wbr>\n{html}"
