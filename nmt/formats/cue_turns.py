@@ -1,0 +1,147 @@
+"""A cue's lines -> turns: what one speaker says in it, or one sound caption, with its markup as spans."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from nmt.errors import LimitError
+from nmt.formats.cues import JOINER, Cue, Dialect, Line
+from nmt.formats.document import MAX_NESTING, Block, Span
+
+GAP = re.compile(r"([^\S\xa0\u202f]+)")  # no-break spaces belong to their word
+TAG_NAME = re.compile(r"<(/?)([a-zA-Z]\w*)")
+VOICE = re.compile(r"<v[ .]")
+DASH = r"[-‐–—](?![\d>-])|>>+|&gt;&gt;"
+ORNAMENT = re.compile(rf"\s+|[♪♫]|{DASH}")  # stays in front of a translation
+NEW_TURN = re.compile(rf"{DASH}|[♪♫#]|[A-ZÄÖÜ][A-ZÄÖÜ\d .'-]+:(?:\s|$)|[\[(][^\])]*[\])]$")
+NOT_SPEECH = re.compile(r"[♪♫]|^[\[(#*]|[\])*]$")
+WHOLE_CAPTION = re.compile(r"[\[(].*[\])]|.*[♪♫]")
+WRAPPED_LINE = re.compile(r"((?:<(?:[ibu]|font [^<>]*|c\.[^<>]*)>)+)[^<>{}]+((?:</\w+>)+)\s*")
+
+
+@dataclass(frozen=True)
+class Tag:
+    opening: str
+    closing: str = ""  # none for a timestamp, an override or a tag without its partner
+
+
+@dataclass(frozen=True)
+class Turn:
+    start: int  # in the file
+    end: int
+    prefix: str  # the tags, dashes and notes around the words
+    suffix: str
+    block: Block
+    line_count: int
+    newline: str
+    seam: str  # where each line is wrapped in the same tags, what goes between two lines
+    opens: bool  # it is marked as a new speaker's
+    spoken: bool
+
+
+def read_turns(cue: Cue, text: str, dialect: Dialect) -> list[Turn]:
+    groups: list[list[Line]] = []
+    after_caption = True
+    for line in (piece for whole in cue.lines for piece in _split_at_voices(whole)):
+        shown = _shown(line.source, dialect)
+        if after_caption or NEW_TURN.match(shown) or VOICE.search(line.source):
+            groups.append([])
+        groups[-1].append(line)
+        after_caption = bool(WHOLE_CAPTION.fullmatch(shown))
+    return [turn for lines in groups if (turn := _turn(lines, cue.newline, text, dialect))]
+
+
+def _split_at_voices(line: Line) -> Iterator[Line]:
+    cuts = [0, *[voice.start() for voice in VOICE.finditer(line.source)][1:], len(line.source)]
+    return (Line(line.start + start, line.source[start:end]) for start, end in pairwise(cuts))
+
+
+def _shown(source: str, dialect: Dialect) -> str:
+    return dialect.unescape(dialect.tag.sub("", source)).strip()
+
+
+def _turn(lines: list[Line], newline: str, text: str, dialect: Dialect) -> Turn | None:
+    start, end = lines[0].start, lines[-1].start + len(lines[-1].source)
+    source, seam = text[start:end], ""
+    wrappers = {match and match.groups() for match in (WRAPPED_LINE.fullmatch(line.source) for line in lines)}
+    if len(wrappers) == 1 and (wrapper := wrappers.pop()):
+        seam = wrapper[1] + newline + wrapper[0]
+        source = source.replace(seam, " ")
+
+    tokens = [token for token in re.split(rf"({dialect.tag.pattern}|\s+|[♪♫]|{DASH})", source) if token]
+    is_tag = [bool(dialect.tag.fullmatch(token)) for token in tokens]
+    partners = _partners(tokens, is_tag)
+    first, last = 0, len(tokens) - 1
+    while first <= last:
+        if partners.get(first) == last:
+            first, last = first + 1, last - 1
+        elif (is_tag[first] and first not in partners) or ORNAMENT.fullmatch(tokens[first]):
+            first += 1
+        elif (is_tag[last] and last not in partners) or tokens[last].strip() in ("", "♪", "♫"):
+            last -= 1
+        else:
+            break
+    if not _shown("".join(tokens[first : last + 1]), dialect).strip(JOINER):
+        return None
+
+    levels: list[list[str | Span]] = [[]]
+    for index in range(first, last + 1):
+        partner = partners.get(index, index)
+        if partner > index:
+            levels.append([])
+            if len(levels) > MAX_NESTING + 1:
+                number = text.count("\n", 0, start) + 1
+                raise LimitError(f"Line {number}: tags are nested over {MAX_NESTING} deep. Simplify the markup.")
+        elif partner < index:
+            children = _joined(levels.pop(), dialect)
+            levels[-1].append(Span(Tag(tokens[partner], tokens[index]), children))
+        else:
+            levels[-1].append(Span(Tag(tokens[index])) if is_tag[index] else tokens[index])
+
+    shown = _shown(source, dialect)
+    return Turn(
+        start,
+        end,
+        prefix="".join(tokens[:first]),
+        suffix="".join(tokens[last + 1 :]),
+        block=_joined(levels[0], dialect),
+        line_count=sum(bool(_shown(line.source, dialect)) for line in lines),
+        newline=newline,
+        seam=seam,
+        opens=bool(NEW_TURN.match(shown)),
+        spoken=not NOT_SPEECH.search(shown),
+    )
+
+
+def _partners(tokens: list[str], is_tag: list[bool]) -> dict[int, int]:
+    """For each tag of a properly nested pair, the index of the other."""
+    partners: dict[int, int] = {}
+    unclosed: list[tuple[int, str]] = []
+    for index, token in enumerate(tokens):
+        if is_tag[index] and (tag := TAG_NAME.match(token)):
+            name = tag[2].lower()
+            if not tag[1]:
+                unclosed.append((index, name))
+            elif unclosed and unclosed[-1][1] == name:
+                partners[index] = unclosed.pop()[0]
+                partners[partners[index]] = index
+            else:
+                unclosed.clear()
+    return partners
+
+
+def _joined(nodes: list[str | Span], dialect: Dialect) -> Block:
+    return tuple(
+        GAP.sub(" ", dialect.unescape(node).replace(JOINER, "")) if isinstance(node, str) else node
+        for node in merged(nodes)
+    )
+
+
+def merged(nodes: Iterable[str | Span]) -> Iterator[str | Span]:
+    """The same nodes with neighbouring texts made one."""
+    for is_text, group in groupby(nodes, lambda node: isinstance(node, str)):
+        if is_text:
+            yield "".join(map(str, group))
+        else:
+            yield from group

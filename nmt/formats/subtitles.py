@@ -1,0 +1,63 @@
+"""SRT and WebVTT. The cues that one sentence is spread over make one block."""
+
+import re
+from collections.abc import Sequence
+
+from nmt.formats.cue_layout import SENTENCE_END, lay_out, marks_in
+from nmt.formats.cue_turns import Turn, merged, read_turns
+from nmt.formats.cues import SRT, VTT, Cue, Dialect, read_cues
+from nmt.formats.document import Block, Document, plain_text
+
+MAX_PAUSE_S = 1.5
+MAX_OVERLAP_S = 0.25  # cues that are longer on screen together belong to different speakers
+MAX_JOINED_CUES = 5  # automatic captions have no punctuation to stop at
+MAX_JOINED_CHARS = 300
+STYLE = re.compile(r"<[a-zA-Z][^<>]*>")
+
+
+def parse_srt(text: str) -> Document[str]:
+    return _parse(text, SRT)
+
+
+def parse_vtt(text: str) -> Document[str]:
+    return _parse(text, VTT)
+
+
+def _parse(text: str, dialect: Dialect) -> Document[str]:
+    groups: list[list[Turn]] = []
+    previous: Cue | None = None  # if a sentence may run on from it
+    for cue in read_cues(text, dialect):
+        turns = read_turns(cue, text, dialect)
+        # A timestamp or an unpaired tag among the words must not move to another cue.
+        joinable = len(turns) == 1 and turns[0].spoken and not any(marks_in(turns[0].block))
+        follows = previous and -MAX_OVERLAP_S <= cue.start_s - previous.end_s <= MAX_PAUSE_S
+        if joinable and follows and _continues(groups[-1], turns[0]):
+            groups[-1] += turns
+        else:
+            groups += [[turn] for turn in turns]
+        previous = cue if joinable else None
+    blocks = [tuple(merged([node for turn in group for node in (" ", *turn.block)][1:])) for group in groups]
+
+    def render(translations: Sequence[Block]) -> str:
+        pieces, done = [], 0
+        for group, block, translation in zip(groups, blocks, translations, strict=True):
+            if translation != block:
+                for turn, source in zip(group, lay_out(translation, group, dialect), strict=True):
+                    pieces += [text[done : turn.start], source]
+                    done = turn.end
+        return "".join([*pieces, text[done:]])
+
+    return Document(list(blocks), render)
+
+
+def _continues(group: list[Turn], turn: Turn) -> bool:
+    texts = [plain_text(each.block).strip() for each in (*group, turn)]
+    before, after = texts[-2:]
+    abbreviation = before.endswith(".") and not before.endswith("..") and after[:1].islower()
+    return (
+        (abbreviation or not SENTENCE_END.search(before))
+        and not turn.opens
+        and STYLE.findall(group[-1].prefix) == STYLE.findall(turn.prefix)  # voices, colours and italics mark speakers
+        and len(texts) <= MAX_JOINED_CUES
+        and sum(map(len, texts)) <= MAX_JOINED_CHARS
+    )
