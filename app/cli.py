@@ -56,11 +56,20 @@ def serve(
 
 @cli.command()
 def translate(
-    file: Annotated[Path, Argument(help="A text file in UTF-8, or - for standard input.")],
+    file: Annotated[Path, Argument(help="A file, a folder of them, or - for standard input.")],
     to: Annotated[str, Option(help="The target language, such as en.")],
     source: Annotated[str | None, Option("--from", help="The source language; detected by default.")] = None,
     model: Annotated[str | None, Option(help=MODEL_HELP)] = None,
-    output: Annotated[Path | None, Option("--output", "-o", help="Standard output by default.")] = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="By default standard output, or NAME.LANGUAGE for a DOCX or a folder."),
+    ] = None,
+    format: Annotated[
+        Literal["text", "markdown", "html", "srt", "vtt", "docx"] | None,
+        Option(case_sensitive=False, help="By default, what the extension says."),
+    ] = None,
+    encoding: Annotated[str, Option(help="Of text files. Translations are written in UTF-8.")] = "UTF-8",
+    glossary: Annotated[Path | None, Option(help='A JSON file such as {"Auftrag": "work order"}.')] = None,
     context: Annotated[bool, Option(help="Read the neighbouring sentences.")] = True,
     beam_size: BeamSize = None,
     runtime: Runtime = None,
@@ -68,22 +77,15 @@ def translate(
     precision: Precision = None,
     threads: Threads = None,
 ) -> None:
-    """Translate a document."""
-    from app.files import translate_file
+    """Translate text, Markdown, HTML, subtitles or DOCX."""
+    from app.files import FileTranslator, read_glossary
     from app.settings import Settings
-    from docnmt import ModelPool, Options, Translation
-    from nmt.progress import progress_bar
+    from docnmt import ModelPool, Options
 
-    settings = Settings.from_flags(
-        model=model and [model], runtime=runtime, device=device, precision=precision, threads=threads
-    )
-    pool, options = ModelPool(settings.model, settings), Options(use_context=context, beam_size=beam_size)
-
-    def run(text: str) -> Translation:
-        with progress_bar("Translating") as progress:
-            return pool.translate(text, to, source_lang=source, options=options, progress=progress)
-
-    translate_file(file, output, run)
+    hardware = {"runtime": runtime, "device": device, "precision": precision, "threads": threads}
+    settings = Settings.from_flags(model=model and [model], **hardware)
+    options = Options(use_context=context, beam_size=beam_size, glossary=read_glossary(glossary) if glossary else {})
+    FileTranslator(ModelPool(settings.model, settings), to, source, options, format, encoding).run(file, output)
 
 
 @cli.command()
@@ -157,6 +159,7 @@ def evaluate(
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Keep the translations in this file.")] = None,
     as_json: Json = False,
+    safeguards: Annotated[bool, Option(help="Protect, check and retry as the server does.")] = True,
     beam_size: BeamSize = None,
     runtime: Runtime = None,
     device: Device = None,
@@ -175,7 +178,7 @@ def evaluate(
         source_lang=source,
         target_lang=to,
         context=context,
-        options=docnmt.Options(beam_size=beam_size),
+        options=docnmt.Options(beam_size=beam_size, safeguards=safeguards),
         hardware=Settings.from_flags(runtime=runtime, device=device, precision=precision, threads=threads),
         output=output,
     )

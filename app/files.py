@@ -1,32 +1,122 @@
-"""`docnmt translate`: from a file or standard input to a file or standard output."""
+"""`docnmt translate`: files and folders in, files and folders out, and never over the input."""
 
+import json
 import logging
 import sys
-from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from textwrap import shorten
+from typing import Any
 
-from docnmt import InputError, Translation
-from nmt.storage import write_text
+from docnmt import InputError, ModelPool, Options
+from nmt.formats.registry import BOM, MAX_FILE_BYTES, SUFFIXES, Format, format_of
+from nmt.progress import progress_bar
+from nmt.storage import replacing_file
+from nmt.text.languages import language_code
 
 logger = logging.getLogger(__name__)
 
+PIPE = Path("-")
 
-def translate_file(path: Path, output: Path | None, translate: Callable[[str], Translation]) -> None:
-    piped = str(path) == "-"
-    if output and output.is_dir():
-        raise InputError(f"{output} is a folder; name a file for the translation.")
-    if output and not piped and output.exists() and output.samefile(path):
-        raise InputError(f"{output} is the input; name another file for the translation.")
+
+def read_glossary(path: Path) -> Any:
     try:
-        text = (sys.stdin.buffer.read() if piped else path.read_bytes()).decode()
-    except UnicodeDecodeError as error:
-        name = "The input" if piped else path
-        raise InputError(f"{name} is not UTF-8 text (see byte {error.start}). Save it as UTF-8.") from error
-    result = translate(text)
-    for number, segment in enumerate(result.segments, 1):
-        for warning in segment.warnings:
-            logger.warning("Sentence %d: %s", number, warning)
-    if output and str(output) != "-":
-        write_text(output, result.translation)
-    else:
-        sys.stdout.buffer.write(result.translation.removeprefix("\ufeff").encode())
+        return json.loads(path.read_bytes())
+    except ValueError as error:
+        raise InputError(f'{path} is not a glossary in JSON, such as {{"Auftrag": "work order"}}: {error}') from error
+
+
+@dataclass(frozen=True)
+class FileTranslator:
+    pool: ModelPool
+    target_lang: str
+    source_lang: str | None
+    options: Options
+    format: Format | None
+    encoding: str
+
+    def run(self, path: Path, output: Path | None) -> None:
+        if path != PIPE and path.is_dir():
+            self._folder(path, output or self._beside(path))
+            return
+        if output is None and path != PIPE and (self.format or format_of(path.name)) == "docx":
+            output = self._beside(path)
+        elif output and output.is_dir() and path != PIPE:
+            output /= path.name
+        if output and output != PIPE and path != PIPE:
+            _refuse_overwriting([path], [output])
+        self._file(path, output or PIPE)
+
+    def _beside(self, path: Path) -> Path:
+        path, language = path.resolve(), language_code(self.target_lang, "--to")
+        output = path.with_suffix(f"{path.suffix}.{language}" if path.is_dir() else f".{language}{path.suffix}")
+        if output.exists():
+            raise InputError(f"{output} exists already. To replace it, name it with -o.")
+        return output
+
+    def _folder(self, folder: Path, output: Path) -> None:
+        if output == PIPE or output.is_file():
+            raise InputError(f"{folder} is a folder, so -o must name a folder too.")
+        nested = output.resolve() != folder.resolve() and output.resolve().is_relative_to(folder.resolve())
+        names = [
+            path.relative_to(folder)
+            for path in sorted(folder.rglob("*"))
+            if path.is_file() and not (nested and path.resolve().is_relative_to(output.resolve()))
+        ]
+        names = [name for name in names if not any(part.startswith((".", "~$")) for part in name.parts)]
+        wanted = [name for name in names if name.suffix.lower() in SUFFIXES]
+        if not wanted:
+            raise InputError(f"{folder} holds no file of a supported type: {', '.join(SUFFIXES)}.")
+        _refuse_overwriting([folder / name for name in wanted], [output / name for name in wanted])
+        failed = 0
+        for name in wanted:
+            try:
+                self._file(folder / name, output / name)
+            except (InputError, OSError) as error:
+                logger.error("Error: %s", error)
+                failed += 1
+        if len(wanted) < len(names):
+            logger.info("Left out %d files of other types", len(names) - len(wanted))
+        if failed:
+            raise InputError(f"{failed} of {len(wanted)} files could not be translated.")
+
+    def _file(self, path: Path, output: Path) -> None:
+        name = "Standard input" if path == PIPE else str(path)
+        with sys.stdin.buffer if path == PIPE else path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+        try:
+            with progress_bar(name) as progress:
+                content, result = self.pool.translate_file(
+                    content,
+                    self.target_lang,
+                    format=self.format or format_of(path.name),
+                    encoding=self.encoding,
+                    source_lang=self.source_lang,
+                    options=self.options,
+                    progress=progress,
+                )
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from error
+        for segment in result.segments:
+            for warning in segment.warnings:
+                logger.warning('%s: "%s": %s', name, shorten(segment.source, 50, placeholder="…"), warning)
+        if output == PIPE:
+            sys.stdout.buffer.write(content.removeprefix(BOM.encode()))
+        elif output.exists() and not output.is_file():  # a device or a pipe cannot be replaced
+            output.write_bytes(content)
+        else:
+            with replacing_file(output) as new:
+                new.write_bytes(content)
+            logger.info("Wrote %s", output)
+
+
+def _refuse_overwriting(inputs: list[Path], outputs: list[Path]) -> None:
+    """Links and letter case can make two names one file, so they are compared by what they are on the disk."""
+
+    def identity(path: Path) -> tuple[int, int]:
+        return path.stat().st_dev, path.stat().st_ino
+
+    read = set(map(identity, inputs))
+    for output in outputs:
+        if output.is_file() and identity(output) in read:
+            raise InputError(f"{output} is part of the input, which is never overwritten. Name another output.")

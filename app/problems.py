@@ -45,14 +45,14 @@ def answer_with_problems(app: FastAPI) -> None:
         faults = [{**fault, "loc": fault["loc"][1:]} for fault in error.errors()]  # without "body"
         if faults[0]["type"] == "json_invalid":
             return problem(422, f"The body is not valid JSON: {faults[0]['ctx']['error']}.")
-        if not isinstance(error.body, dict):
+        if not isinstance(error.body, Mapping):
             return problem(422, "The body must be a JSON object, sent with Content-Type: application/json.")
         return problem(422, describe_faults(faults))
 
     @app.exception_handler(HTTPException)
     async def routing(_: Request, error: HTTPException) -> Response:
         if error.status_code == 400:  # FastAPI's answer to a body that it cannot decode
-            return problem(422, "The body is not valid JSON in UTF-8.")
+            return problem(422, f"The body is neither JSON in UTF-8 nor a valid form: {error.detail}")
         return problem(error.status_code, error.detail, error.headers)
 
     @app.exception_handler(Exception)

@@ -1,14 +1,27 @@
 """The HTTP routes."""
 
 import threading
+from base64 import b64encode
 from importlib.metadata import version
+from pathlib import PureWindowsPath
 from typing import Annotated
+from urllib.parse import quote
 
-from fastapi import Body, FastAPI, HTTPException
+from fastapi import Body, FastAPI, Form, HTTPException, Response
 
 from app.problems import answer_with_problems, documented
-from app.schemas import ANSWER_EXAMPLE, REQUEST_EXAMPLES, DocumentRequest, Models, Status
+from app.schemas import ANSWER_EXAMPLE, REQUEST_EXAMPLES, DocumentRequest, FileDetails, FileRequest, Models, Status
 from docnmt import ModelPool, Translation
+from nmt.formats.registry import MAX_FILE_BYTES, format_of
+
+MEDIA_TYPES = {
+    "text": "text/plain",
+    "markdown": "text/markdown",
+    "html": "text/html",
+    "srt": "application/x-subrip",
+    "vtt": "text/vtt",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+}
 
 
 def create_app(pool: ModelPool, ready: threading.Event) -> FastAPI:
@@ -30,8 +43,33 @@ def create_app(pool: ModelPool, ready: threading.Event) -> FastAPI:
             request.target_lang,
             source_lang=request.source_lang,
             model=request.model,
+            format=request.format,
             options=request,
         )
+
+    file_answer = {"model": FileDetails, "content": {"application/octet-stream": {}}, "description": "The translation"}
+
+    @app.post("/translate_file", responses={200: file_answer, **errors})
+    def translate_file(request: Annotated[FileRequest, Form(media_type="multipart/form-data")]) -> Response:
+        """Translate a file, and return it in its own format. `X-Docnmt-Warnings` counts the warnings."""
+        name = PureWindowsPath(request.file.filename or "document")  # which knows both kinds of slash
+        format = request.format or format_of(name.name)
+        content, result = pool.translate_file(
+            request.file.file.read(MAX_FILE_BYTES + 1),
+            request.target_lang,
+            format=format,
+            encoding=request.encoding,
+            source_lang=request.source_lang,
+            model=request.model,
+            options=request,
+        )
+        headers = {"X-Docnmt-Warnings": str(sum(len(segment.warnings) for segment in result.segments))}
+        if request.details:
+            details = FileDetails(**dict(result), file=b64encode(content).decode())
+            return Response(details.model_dump_json(), headers=headers, media_type="application/json")
+        saved_as = quote(f"{name.stem}.{result.target_lang}{name.suffix}", safe="", errors="replace")
+        headers["Content-Disposition"] = f"attachment; filename=\"{saved_as}\"; filename*=UTF-8''{saved_as}"
+        return Response(content, headers=headers, media_type=MEDIA_TYPES[format])
 
     @app.get("/models")
     async def models() -> Models:

@@ -12,16 +12,17 @@ from export.cache import load_engine
 from export.catalogue import CATALOGUE, DEFAULTS, catalogue_name, locate
 from nmt.bundle import read_manifest
 from nmt.engine import Engine
-from nmt.errors import InputError, LimitError
+from nmt.errors import InputError
+from nmt.formats.document import Content, Document, plain_text
+from nmt.formats.registry import Format, TextFormat, checked, parse, parse_file
 from nmt.location import Location
 from nmt.results import Options, Translation
+from nmt.run import Progress
 from nmt.runtime.placement import Hardware, place
 from nmt.text.languages import detect_language, language_code
-from nmt.translator import Progress, Translator
+from nmt.translator import Translator
 
 logger = logging.getLogger(__name__)
-
-MAX_CHARACTERS = 5_000_000
 
 
 class ModelInfo(BaseModel):
@@ -113,20 +114,37 @@ class ModelPool:
         *,
         source_lang: str | None = None,
         model: str | None = None,
+        format: TextFormat = "text",
         options: Options | None = None,
         progress: Progress | None = None,
     ) -> Translation:
         """`document` is a text, or its sentences already split. `progress` is told sentences done and in all."""
-        options = options or Options()
-        text = _checked(document)
-        candidates = self._candidates(source_lang, target_lang, model)
-        source = detect_language(text, list(dict.fromkeys(pair[0] for _, pair in candidates)))
-        candidates = [(offer, pair) for offer, pair in candidates if pair[0] == source]
-        cascades = [c for c in candidates if options.reconstruct and c[0].architecture == "cascade"]
-        if options.reconstruct and not cascades:
-            names = " or ".join(offer.name for offer, _ in candidates)
-            raise InputError(f"reconstruct needs a cascade model, which {names} is not. Serve or name one.")
-        return _translator(*(cascades or candidates)[0]).translate(document, options, progress)
+        options, candidates = options or Options(), self._candidates(source_lang, target_lang, model)
+        if isinstance(document, str):
+            parsed = parse(checked("text", document), format)
+            return _choose(candidates, _words(parsed), options).translate_parsed(parsed, options, progress)[1]
+        if format != "text":
+            raise InputError(f"sentences are plain text; send a document in the format {format} as text.")
+        text = checked("sentences", "\n".join(document))
+        return _choose(candidates, text, options).translate(document, options, progress)
+
+    def translate_file(
+        self,
+        content: bytes,
+        target_lang: str,
+        *,
+        format: Format,
+        encoding: str = "UTF-8",
+        source_lang: str | None = None,
+        model: str | None = None,
+        options: Options | None = None,
+        progress: Progress | None = None,
+    ) -> tuple[bytes, Translation]:
+        """The translated file, and its sentences. A text file comes back in UTF-8."""
+        options, candidates = options or Options(), self._candidates(source_lang, target_lang, model)
+        parsed = parse_file(content, format, encoding)
+        text = checked("The file", _words(parsed))
+        return _choose(candidates, text, options).translate_parsed(parsed, options, progress)
 
     def translator(self, source_lang: str | None = None, target_lang: str | None = None) -> Translator:
         """For the project's own tools: the first model's first direction that fits."""
@@ -161,12 +179,15 @@ def _translator(offer: _Offer, pair: tuple[str, str]) -> Translator:
     return Translator(offer.name, engine, engine.manifest.directions[offer.pairs.index(pair)])
 
 
-def _checked(document: str | Sequence[str]) -> str:
-    name, text = ("text", document) if isinstance(document, str) else ("sentences", "\n".join(document))
-    if len(text) > MAX_CHARACTERS:
-        raise LimitError(f"{name} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Split it up.")
-    try:
-        text.encode()
-    except UnicodeEncodeError as error:
-        raise InputError(f"{name} holds half a surrogate pair at character {error.start}. Remove it.") from error
-    return text
+def _choose(candidates: list[tuple[_Offer, tuple[str, str]]], text: str, options: Options) -> Translator:
+    source = detect_language(text, list(dict.fromkeys(pair[0] for _, pair in candidates)))
+    candidates = [(offer, pair) for offer, pair in candidates if pair[0] == source]
+    cascades = [c for c in candidates if options.reconstruct and c[0].architecture == "cascade"]
+    if options.reconstruct and not cascades:
+        names = " or ".join(offer.name for offer, _ in candidates)
+        raise InputError(f"reconstruct needs a cascade model, which {names} is not. Serve or name one.")
+    return _translator(*(cascades or candidates)[0])
+
+
+def _words(document: Document[Content]) -> str:
+    return "\n".join(map(plain_text, document.blocks))

@@ -1,9 +1,14 @@
 """What a caller asks for, and what comes back."""
 
-from pydantic import BaseModel, Field
+from typing import Annotated, Self
+
+from pydantic import BaseModel, Field, StringConstraints, model_validator
 
 from nmt.config import Config
 from nmt.search import MAX_BEAM_SIZE, MAX_LENGTH_PENALTY
+
+MAX_TERMS = 10_000
+Term = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
 
 class Options(Config):
@@ -15,6 +20,18 @@ class Options(Config):
     length_penalty: float | None = Field(
         None, ge=0, le=MAX_LENGTH_PENALTY, description="By default 0.6, unless the model sets its own."
     )
+    glossary: dict[Term, Term] = Field(
+        default_factory=dict, max_length=MAX_TERMS, description="Source term -> the target term to use for it."
+    )
+    safeguards: bool = Field(
+        True, description="False gives the bare model's output: nothing protected, checked or retried. For research."
+    )
+
+    @model_validator(mode="after")
+    def _glossary_needs_safeguards(self) -> Self:
+        if self.glossary and not self.safeguards:
+            raise ValueError("A glossary cannot be used without safeguards.")
+        return self
 
 
 class Segment(BaseModel):

@@ -8,9 +8,10 @@ from typing import Any, Literal
 
 from nmt.errors import InputError
 from nmt.results import Options, Segment
+from nmt.run import Progress
 from nmt.text.context import Context, ProbeName, Sentence, Side
 from nmt.text.probes import Probe, applicable_probes
-from nmt.translator import Progress, Translator
+from nmt.translator import Translator
 from train.corpus import Corpus
 from train.metrics import References, corpus_bleu, score_systems
 

@@ -38,15 +38,20 @@ class Vocabulary:
         ids: list[int] = self._splitter.encode(text)
         return ids
 
-    def decode(self, ids: Sequence[int]) -> str:
-        """One line of text, without control pieces and unknown ones."""
-        text: str = self._splitter.decode_pieces([self._pieces[i] for i in ids if i not in self._silent])
+    def decode(self, ids: Sequence[int], unknown: str = "") -> str:
+        """One line of text without control pieces. `unknown` is written for the unknown piece."""
+        pieces = [unknown if i == self.unknown else "" if i in self._silent else self._pieces[i] for i in ids]
+        text: str = self._splitter.decode_pieces([piece for piece in pieces if piece])
         return " ".join(text.replace("▁", " ").split())
 
-    def unreadable(self, text: str) -> list[str]:
-        """The stretches of the text that reach the model as the unknown piece."""
-        pieces = self._splitter.encode(text, out_type=str)
-        return list(dict.fromkeys(piece.lstrip("▁") for piece in pieces if piece not in self._ids))
+    def reads(self, text: str) -> bool:
+        """Whether the text reaches the model as it is: with no unknown piece, and not normalised."""
+        return self.decode(self.encode(text)) == " ".join(text.split())
+
+    def rarity(self, word: str) -> tuple[int, float]:
+        """Orders spellings of a word: the commoner has fewer pieces, or likelier ones."""
+        ids = self._splitter.encode(word)
+        return len(ids), -sum(map(self._splitter.get_score, ids))
 
     def id_of(self, piece: str) -> int:
         if piece not in self._ids:

@@ -66,7 +66,7 @@ def _run_system(study: Study, references: References, locate: Locate, system: Sy
     checkpoint = load_checkpoint(Location(recipe.output / "best"))
     hardware = Hardware(runtime="torch", device=recipe.training.device, precision="fp32", threads=threads)
     translator = Translator(system.name, eager_engine(checkpoint, place(hardware)), checkpoint.manifest.directions[0])
-    evaluation = Evaluation(translator, references, Options())
+    evaluation = Evaluation(translator, references, Options(safeguards=False))
     main = choose_condition(translator, None)
     items = read_items(study.settings.contrastive) if study.settings.contrastive else None
 

@@ -1,0 +1,154 @@
+"""One request's sentences on their way through the model, each with its context, until each has its answer."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, as_completed
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
+
+from nmt import attempts
+from nmt.attempts import Answer, Attempts, Question
+from nmt.engine import Engine
+from nmt.manifest import Direction
+from nmt.results import Options, Segment, Usage
+from nmt.search import Hypothesis, SearchOptions
+from nmt.text.context import Context, ContextBuilder, ModelInput, Sentence, Side
+from nmt.text.glossary import Glossary
+from nmt.text.masking import Mask, Setting
+from nmt.text.probes import constant_context
+
+Progress = Callable[[int, int], None]  # sentences done, and in all
+GREEDY = SearchOptions(beam_size=1)
+
+
+@dataclass
+class _Work:
+    source: str
+    context: Context
+    attempts: Attempts
+    asking: list[ModelInput] = field(default_factory=list)  # empty once it has its answer
+    first: list[ModelInput] = field(default_factory=list)
+    answer: Answer = field(default_factory=lambda: Answer(""))
+
+
+class Run:
+    def __init__(
+        self,
+        engine: Engine,
+        builder: ContextBuilder,
+        direction: Direction,
+        options: Options,
+        total: int,
+        progress: Progress | None,
+    ) -> None:
+        self.started, self.usage = time.perf_counter(), Usage()
+        self._engine, self._builder, self._options = engine, builder, options
+        chosen = options.model_dump(include={"beam_size", "length_penalty"}, exclude_none=True)
+        self._search = engine.manifest.search.model_copy(update=chosen)
+        glossary = Glossary(options.glossary, direction.source_lang)
+        self._setting = setting = Setting(engine.subwords, direction.source_lang, direction.target_lang, glossary)
+        self.mask = cache(lambda sentence: Mask(sentence, setting))
+        self._done, self._total, self._progress = 0, total, progress or (lambda done, total: None)
+        self._progress(0, total)
+
+    def documents(self, documents: Sequence[Sequence[str]]) -> list[list[Segment]]:
+        builder, done = self._builder, [list[Segment]() for _ in documents]
+
+        def context(d: int, i: int) -> Context:
+            def look_up(side: Side, j: int) -> Sentence:
+                return (
+                    self._read(documents[d][j]) if side == "source" else builder.sentence(side, done[d][j].translation)
+                )
+
+            # A model that was trained on a constant stand-in has never seen anything else.
+            constant = builder.config.probe and constant_context(builder.config.probe, builder, look_up("source", i))
+            return constant or (
+                builder.gather(i, range(len(documents[d])), look_up) if self._options.use_context else Context()
+            )
+
+        waves = [[(d, i) for d, texts in enumerate(documents) for i in range(len(texts))]]
+        if self._options.use_context and builder.config.reads_target:
+            # A sentence waits for the translations before it, so the documents advance side by side.
+            longest = max(map(len, documents), default=0)
+            waves = [[(d, i) for d, texts in enumerate(documents) if i < len(texts)] for i in range(longest)]
+        for wave in waves:
+            segments = self.segments([(documents[d][i], context(d, i)) for d, i in wave])
+            for (d, _), segment in zip(wave, segments, strict=True):
+                done[d].append(segment)
+        return done
+
+    def segments(self, items: Sequence[tuple[str, Context]]) -> list[Segment]:
+        works = [_Work(source, context, self._attempts(source)) for source, context in items]
+        for work in works:
+            self._advance(work, None)
+            work.first = work.asking
+        with ExitStack() as leaving:
+            rebuilt = iter(_cancelled_on(leaving, self._reconstruct(works)))
+            while waiting := [work for work in works if work.asking]:
+                inputs = [given for work in waiting for given in work.asking]
+                self._collect(waiting, _cancelled_on(leaving, self._engine.search(inputs, self._search)))
+            return [self._segment(work, rebuilt) for work in works]
+
+    def _read(self, text: str) -> Sentence:
+        return Sentence(
+            text, self._engine.subwords.source.encode(self.mask(text).text if self._options.safeguards else text)
+        )
+
+    def _attempts(self, source: str) -> Attempts:
+        limit = self._engine.manifest.max_tokens - 1
+        if self._options.safeguards:
+            return attempts.safeguarded(source, self.mask(source), self._setting, limit)
+        return attempts.bare(source, self._setting, limit)
+
+    def _collect(self, works: list[_Work], futures: list[Future[Hypothesis]]) -> None:
+        """Each sentence is checked as soon as its parts are there, while the others are still being searched."""
+        remaining = iter(futures)
+        parts = [list(islice(remaining, len(work.asking))) for work in works]
+        last = {own[-1]: (work, own) for work, own in zip(works, parts, strict=True)}
+        for future in as_completed(last):
+            work, own = last[future]
+            hypotheses = [part.result() for part in own]
+            self.usage.target_tokens += sum(len(hypothesis.tokens) for hypothesis in hypotheses)
+            self._advance(work, hypotheses)
+
+    def _advance(self, work: _Work, hypotheses: list[Hypothesis] | None) -> None:
+        try:
+            question: Question = next(work.attempts) if hypotheses is None else work.attempts.send(hypotheses)
+        except StopIteration as end:
+            work.asking, work.answer = [], end.value
+            self._done += 1
+            self._progress(self._done, self._total)
+        else:
+            context = work.context if question.with_context else Context()
+            work.asking = [self._builder.build(ids, context) for ids in question.parts]
+            self.usage.source_tokens += sum(map(len, question.parts))
+
+    def _reconstruct(self, works: list[_Work]) -> list[Future[Hypothesis]]:
+        if not self._options.reconstruct:
+            return []
+        # The intermediate decoder of re-context writes the context, which has no prompt.
+        prompt = [] if self._engine.manifest.model.variant == "re-context" else self._builder.prompt
+        inputs = [work.first[0]._replace(prefix=prompt) for work in works if work.first]
+        return self._engine.search(inputs, GREEDY, "reconstruct")
+
+    def _segment(self, work: _Work, rebuilt: Iterator[Future[Hypothesis]]) -> Segment:
+        answer = work.answer
+        segment = Segment(
+            source=work.source,
+            translation=answer.translation,
+            context=max([given.given for given in work.first], key=len) if answer.with_context else [],
+            score=round(answer.score, 4),
+            warnings=list(answer.warnings),
+        )
+        if self._options.reconstruct:
+            decode = self._engine.subwords.source.decode
+            segment.reconstruction = decode(next(rebuilt).result().tokens) if work.first else work.source
+        return segment
+
+
+def _cancelled_on(leaving: ExitStack, futures: list[Future[Hypothesis]]) -> list[Future[Hypothesis]]:
+    """So that an error or an interrupt frees the work that is still queued."""
+    leaving.callback(lambda: [future.cancel() for future in futures])
+    return futures

@@ -1,0 +1,79 @@
+"""Signs that a translation has gone wrong, read from the two texts alone."""
+
+from enum import Enum
+
+import regex
+
+# Characters that each language takes to say the same thing. Without an entry, only gross faults show.
+LENGTHS = {"en": 1.0, "de": 1.12, "es": 1.1, "fr": 1.17, "it": 1.12, "nl": 1.1, "pt": 1.08, "ro": 1.12}
+SHORT_SHARE, LONG_SHARE = 0.68, 1.7  # of the expected length
+SLACK_CHARACTERS = 15  # short sentences vary more
+MAX_LOOP_WORDS = 12
+_WORD = regex.compile(r"\w+")
+
+
+class Fault(Enum):
+    """Each with its weight when attempts are compared, and its warning."""
+
+    EMPTY = 9, "The model wrote nothing, so the source is kept."
+    CUT = 5, "The translation reached its length limit and was cut."
+    LOOP = 4, "The model repeated itself; the repeats were removed."
+    COPIED = 4, "The sentence may have been left untranslated."
+    LONG = 3, "The translation is much longer than its source; the model may have added to it."
+    SHORT = 2, "The translation is much shorter than its source; a part may be missing."
+
+    def __init__(self, weight: int, warning: str) -> None:
+        self.weight, self.warning = weight, warning
+
+
+def find_faults(source: str, output: str, source_lang: str, target_lang: str) -> set[Fault]:
+    read, written = _WORD.findall(source), _WORD.findall(output)
+    if not written:
+        return {Fault.EMPTY}
+    faults = set()
+    if without_loops(output, source) != output:
+        faults.add(Fault.LOOP)
+    plain = [word for word in read if word.islower() and word.isalpha() and len(word) > 2]
+    same = [word.lower() for word in read] == [word.lower() for word in written]
+    if (same and (plain or len(read) == 1)) or (
+        len(plain) > 3 and sum(w in written for w in plain) > 0.75 * len(plain)
+    ):
+        faults.add(Fault.COPIED)
+    known = source_lang in LENGTHS and target_lang in LENGTHS
+    expected = len(source) * (LENGTHS[target_lang] / LENGTHS[source_lang] if known else 3)
+    if len(output) > LONG_SHARE * expected + SLACK_CHARACTERS:
+        faults.add(Fault.LONG)
+    if known and len(output) < min(SHORT_SHARE * expected, expected - SLACK_CHARACTERS):
+        faults.add(Fault.SHORT)
+    return faults
+
+
+def without_loops(output: str, source: str) -> str:
+    """The output with each phrase that it repeats, more often than the source repeats any, said once."""
+    words = list(_WORD.finditer(output))
+    loop = _longest_loop([word[0].lower() for word in words])
+    if loop is None:
+        return output
+    start, length, times = loop
+    in_source = _longest_loop(_WORD.findall(source.lower()), always=True)
+    if in_source and times <= in_source[2]:
+        return output
+    kept, last = words[start + length - 1], words[start + length * times - 1]
+    return without_loops(output[: kept.end()] + output[last.end() :], source)
+
+
+def _longest_loop(words: list[str], *, always: bool = False) -> tuple[int, int, int] | None:
+    """Its start, its phrase's length and how often that is said. A word or two said twice is no loop,
+    unless that is all there is."""
+    loops = []
+    for length in range(1, min(MAX_LOOP_WORDS, len(words) // 2) + 1):
+        run = 0
+        for place in range(length, len(words)):
+            run = run + 1 if words[place] == words[place - length] else 0
+            times = 1 + run // length
+            if times > 1 and (always or times > 2 or length > 2 or 2 * length == len(words)):
+                loops.append((times, -length, place + 1 - run - length))
+    if not loops:
+        return None
+    times, length, start = max(loops)
+    return start, -length, times

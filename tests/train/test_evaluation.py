@@ -1,0 +1,105 @@
+import json
+from random import Random
+
+import pytest
+
+import docnmt
+from docnmt import Hardware, InputError
+from nmt.checkpoint import save_checkpoint
+from tests import tiny
+from train import toy
+from train.study import runner
+
+EAGER = Hardware(runtime="torch", device="cpu", threads=1)
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    prefix = tmp_path_factory.mktemp("corpus") / "test"
+    toy.write_corpus(prefix, 15)
+    return prefix
+
+
+@pytest.fixture(scope="module")
+def contrastive(tmp_path_factory):
+    random, lines = Random(1), []
+    for (before, german_before), (source, target), *_ in (toy.document(random) for _ in range(45)):
+        pronoun, rest = target.split(" ", 1)
+        wrong = [f"{other} {rest}" for other in toy.PRONOUNS if other != pronoun]
+        item = {"source": source, "correct": target, "contrastive": wrong, "category": pronoun, "id": 1}
+        lines.append(json.dumps(item | {"source_context": ["It is.", before], "target_context": [german_before]}))
+    path = tmp_path_factory.mktemp("contrastive") / "items.jsonl"
+    path.write_text("\n\n".join(lines), encoding="utf-8-sig", newline="\r\n")
+    return path
+
+
+def test_a_model_that_reads_its_context_loses_by_a_probe(toy_cascade, corpus, contrastive, tmp_path):
+    def evaluate(**more):
+        return docnmt.evaluate(toy_cascade, corpus=corpus, contrastive=contrastive, hardware=EAGER, **more)
+
+    real, probed = evaluate(output=tmp_path / "real.de"), evaluate(context="random-sentences")
+    assert real["s_bleu"] > max(90, probed["s_bleu"])
+    assert real["contrastive_accuracy"] > 90 > 60 > probed["contrastive_accuracy"]
+    assert real["cxmi"] > max(0.3, probed["cxmi"])
+    assert 0 < real["reconstruction_bleu"] < 60
+    assert list(real["categories"]) == ["Er", "Es", "Sie"]
+    assert sum(category["items"] for category in real["categories"].values()) == real["items"] == 45
+
+    scored = docnmt.score(corpus, [tmp_path / "real.de"], source_lang="EN", target_lang="de")
+    assert all(scored[key] == real[key] for key in ("s_bleu", "d_bleu", "chrf", "apt", "signatures"))
+    both = docnmt.score(corpus, [f"{corpus}.de", f"{corpus}.en"], source_lang="en", target_lang="de")
+    assert both["systems"][f"{corpus}.en"]["p_values"]["s_bleu"] < 0.05
+
+
+def test_the_oracle_is_for_target_context_only(toy_cascade, corpus, tmp_path):
+    with pytest.raises(InputError, match="'oracle' does not apply"):
+        docnmt.evaluate(toy_cascade, corpus=corpus, context="oracle", hardware=EAGER)
+    save_checkpoint(tiny.checkpoint(**tiny.SYSTEMS["inside-sum"], max_tokens=200), tmp_path / "model")
+    toy.write_corpus(tmp_path / "one", 1)
+    for context in ("real", "oracle"):
+        arguments = {"corpus": tmp_path / "one", "hardware": EAGER, "output": tmp_path / context}
+        assert docnmt.evaluate(tmp_path / "model", context=context, **arguments)["context"] == context
+    real, oracle = ((tmp_path / context).read_text().split("\n") for context in ("real", "oracle"))
+    assert real[0] == oracle[0]
+    assert real[1] != oracle[1]
+
+
+def test_a_faulty_item_names_its_line(toy_cascade, tmp_path):
+    (tmp_path / "items.jsonl").write_text('\n{"source": "a", "contrastive": ["b"]}')
+    with pytest.raises(InputError, match=r"items\.jsonl, line 2: correct: Field required"):
+        docnmt.evaluate(toy_cascade, contrastive=tmp_path / "items.jsonl")
+
+
+def test_a_study_resumes_and_writes_its_tables(tmp_path, corpus, contrastive, monkeypatch):
+    (tmp_path / "study.toml").write_text(
+        f"""
+        extends = "quickstart"
+        search.beam_size = 1
+        data = {{ train = "{corpus}", valid = "{corpus}", test = "{corpus}" }}
+        [study]
+        probes = ["self", "none"]
+        contrastive = "{contrastive}"
+        [study.systems]
+        sentence = {{ model.architecture = "sentence" }}
+        inside = {{ after = "sentence", model.architecture = "inside", context.probe = "fixed" }}
+        cascade = {{ context.window = "prev2-tgt" }}
+        """
+    )
+    settings = [*tiny.BRIEF, "data.generated_documents=0", f"output={tmp_path / 'out'}"]
+    docnmt.study(tmp_path / "study.toml", [*settings, "study.only=['sentence', 'inside']", "study.jobs=2"])
+
+    translated, translate = [], runner.Evaluation.translate
+    monkeypatch.setattr(
+        runner.Evaluation, "translate", lambda *a, **k: translated.append(a[0].translator.name) or translate(*a, **k)
+    )
+    folder = docnmt.study(tmp_path / "study.toml", settings)
+    assert set(translated) == {"cascade"}
+    systems = json.loads((folder / "results.json").read_text())["systems"]
+    assert {name: (system["context"], list(system["contexts"])) for name, system in systems.items()} == {
+        "sentence": ("real", ["real"]),
+        "inside": ("fixed", ["real", "fixed", "self", "none"]),
+        "cascade": ("real", ["real", "oracle", "none"]),
+    }
+    assert "s_bleu" in systems["cascade"]["p_values"]
+    assert f"| `cascade` | {systems['cascade']['s_bleu']:.1f}" in (folder / "results.md").read_text()
+    assert (folder / "probes.png").read_bytes().startswith(b"\x89PNG")
