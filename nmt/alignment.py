@@ -49,7 +49,17 @@ def align(queries: Sequence[Query], engine: Engine, builder: ContextBuilder) -> 
         only, without = next(scores).result(), next(scores).result()
         gains = [sum(only[a:b]) - sum(without[a:b]) for a, b in pairwise(lengths)]
         found[number] = _best_run(queries[number].translation, gains)
-    return [known or _proportional(query) for known, query in zip(found, queries, strict=True)]
+    return [
+        _with_punctuation(query, known or _proportional(query)) for known, query in zip(found, queries, strict=True)
+    ]
+
+
+def _with_punctuation(query: Query, place: Range) -> Range:
+    """The marks at the stretch's own edges, where the translation has them too."""
+    stretch, (start, end) = query.source[slice(*query.stretch)], place
+    opening, closing = (next(regex.finditer(pattern, stretch))[0] for pattern in (r"^\p{P}*", r"(?r)\p{P}*$"))
+    start -= len(opening) if query.translation.endswith(opening, 0, start) else 0
+    return start, end + (len(closing) if query.translation.startswith(closing, end) else 0)
 
 
 def _evident(query: Query) -> Range | None:

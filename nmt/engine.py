@@ -89,7 +89,7 @@ class _Search:
     def __call__(self, inputs: list[ModelInput]) -> list[Hypothesis]:
         decoding, beginnings, eos = self.engine.begin(self.task, inputs)
         limits = [self.engine.output_limit(self.task, given) for given in inputs]
-        return beam_search(decoding, beginnings, limits, eos, self.options)
+        return beam_search(decoding, beginnings, limits, eos, self.options, [given.avoided for given in inputs])
 
 
 def exported_engine(bundle: Bundle, placement: Placement) -> Engine:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import regex
@@ -14,6 +14,9 @@ from nmt.text.layout import replace_spans
 from nmt.text.sentences import sentence_spans
 
 Stretch = tuple[int, Range]  # a sentence's number in its block, and a part of that sentence
+
+_NOTE = regex.compile(r"\[?\d{1,3}\]?|[*†‡]+")
+_BEFORE_NOTE = regex.compile(r"""(?:\p{L}\p{L}\p{Ll}|(?<!\b\d{1,3})[.,;:!?]|[)"”“»«])$""")
 
 
 class Symbols:
@@ -40,7 +43,8 @@ class _Mark:
     source: Range
     children: list["_Mark"]
     symbol: str = ""
-    target: Range = field(default=(0, 0))
+    whole: bool = False  # it comes back as it is
+    target: Range = (0, 0)
 
 
 class FlatBlock:
@@ -84,19 +88,24 @@ class FlatBlock:
     def _flatten(self, block: Block) -> list[_Mark]:
         marks = []
         for node in block:
-            start, children, symbol = self._length, [], ""
-            if isinstance(node, str) or node.fixed:
-                text = plain_text((node,))
-                if isinstance(node, Span) and text.strip("\n\t"):  # breaks stay between sentences by themselves
-                    text = symbol = self._symbols.of(text)
-                self._texts.append(text)
-                self._length += len(text)
-            else:
+            if isinstance(node, str):
+                self._write(node)
+                continue
+            start, text, children, symbol = self._length, plain_text(node.children), [], ""
+            # The 1 of "tax<sup>1</sup>" is no part of the word, and must not hide a sentence's end.
+            note = bool(_NOTE.fullmatch(text) and self._texts and _BEFORE_NOTE.search(self._texts[-1][-8:]))
+            if node.fixed and not note:
+                symbol = self._symbols.of(text) if text.strip("\n\t") else ""  # breaks stay between sentences
+                self._write(symbol or text)
+            elif not note:
                 children = self._flatten(node.children)
-            if isinstance(node, Span):
-                marks.append(_Mark(node, (start, self._length), children, symbol))
-                self._all.append(marks[-1])
+            marks.append(_Mark(node, (start, self._length), children, symbol, whole=node.fixed or note))
+            self._all.append(marks[-1])
         return marks
+
+    def _write(self, text: str) -> None:
+        self._texts += [text] if text else []
+        self._length += len(text)
 
     def _sentence_around(self, place: int) -> int | None:
         number = bisect_left(self._starts, place) - 1
@@ -120,11 +129,8 @@ class FlatBlock:
                 continue
             offset, sentence = self._starts[number], self.sentences[number]
             stretch = max(0, start - offset), min(len(sentence), end - offset)
-            if start == end:  # a place goes with the word before it
-                stretch = next(
-                    (w.span() for w in regex.finditer(WORD, sentence) if w.end() >= edge - offset - 1), (0, 0)
-                )
-                stretch = stretch if stretch != (0, 0) else (0, len(sentence))
+            if start == end:
+                stretch = _neighbour(sentence, edge - offset)
             yield number, stretch
 
     def _aim(self, mark: _Mark, places: Mapping[Stretch, Range], symbols: dict[str, list[int]]) -> None:
@@ -134,7 +140,7 @@ class FlatBlock:
             return
         edges = []
         for side, (edge, stretch) in enumerate(zip(self._trimmed(mark), self._edges(mark), strict=True)):
-            if stretch in places:
+            if stretch and stretch in places:
                 number, (_, stop) = stretch
                 point = mark.source[0] == mark.source[1] or self._text[slice(*mark.source)].isspace()
                 side = int(edge - self._starts[number] >= stop) if point else side
@@ -159,12 +165,22 @@ class FlatBlock:
         for mark in sorted(marks, key=lambda mark: mark.target):
             start, end = mark.target
             inside = self._nest(mark.children, text, start, end, unwritten)
+            # A place that stood between two spaces, like a picture in a line of text, keeps both.
+            spaced = self._text[mark.source[0] - 1 : mark.source[1] + 1] == "  " and text[start - 1 : start].strip()
             nodes += [
-                text[low:start].translate(unwritten),
-                mark.span if mark.span.fixed else replace(mark.span, children=inside),
+                text[low:start].translate(unwritten) + " " * bool(spaced),
+                mark.span if mark.whole else replace(mark.span, children=inside),
             ]
             low = end
         return tuple(node for node in [*nodes, text[low:high].translate(unwritten)] if node != "")
+
+
+def _neighbour(sentence: str, place: int) -> Range:
+    """The word that a place goes with: the one it touches, or else the one before it."""
+    words = [word.span() for word in WORD.finditer(sentence)] or [(0, len(sentence))]
+    opens_next = sentence[place - 1].isspace() and not sentence[place].isspace()
+    earlier = [word for word in words if word[0] < place]
+    return words[min(len(earlier), len(words) - 1)] if opens_next or not earlier else earlier[-1]
 
 
 def _free_part(wanted: Range, taken: list[Range], low: int, high: int, text: str) -> Range:

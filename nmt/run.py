@@ -122,7 +122,9 @@ class Run:
             self._progress(self._done, self._total)
         else:
             context = work.context if question.with_context else Context()
-            work.asking = [self._builder.build(ids, context) for ids in question.parts]
+            work.asking = [
+                self._builder.build(ids, context)._replace(avoided=question.avoided) for ids in question.parts
+            ]
             self.usage.source_tokens += sum(map(len, question.parts))
 
     def _reconstruct(self, works: list[_Work]) -> list[Future[Hypothesis]]:

@@ -35,14 +35,17 @@ def beam_search(
     limits: Sequence[int],
     eos: int,
     options: SearchOptions,
+    avoided: Sequence[Sequence[int]] = (),
 ) -> list[Hypothesis]:
     """The best continuation, of 1 to `limit` tokens, of each beginning: the start token and any forced prefix.
 
+    `avoided` gives each sentence tokens that its continuation may not begin with.
     A sentence is done when no open beam scores higher, at its present length, than the best finished one.
     """
     if any(len(beginning) > 1 for beginning in beginnings):
         decoding.feed(beginnings)
-    beam, top = options.beam_size, options.beam_size + 1  # one of a beam's candidates may be EOS
+    beam = options.beam_size
+    top = beam + 1 + max(map(len, avoided), default=0)  # one of a beam's candidates may be EOS
     best = [Hypothesis([], -np.inf, True)] * len(beginnings)
 
     # Row r of each of these belongs to sentence sentences[r].
@@ -56,6 +59,8 @@ def beam_search(
         rows, length = np.arange(len(sentences))[:, None], written.shape[2]
         candidates = (totals[..., None] + ranked.log_probs).reshape(len(rows), -1)
         ids = ranked.ids.reshape(len(rows), -1)
+        for row, unwanted in enumerate(avoided if length == 0 else ()):
+            candidates[row, np.isin(ids[row], unwanted)] = -np.inf
         order = np.argsort(-candidates, axis=1, kind="stable")
         is_eos = ids[rows, order] == eos
 
@@ -64,7 +69,7 @@ def beam_search(
         ending_rows, ranks = np.nonzero(is_eos[:, :beam] & (length > 0))
         may_end[ending_rows, order[ending_rows, ranks] // top] = True
         scores = np.where(may_end, totals + ranked.wanted, -np.inf) / options.divisor(length + 1)
-        for row in np.flatnonzero(may_end.any(1)):
+        for row in np.flatnonzero(may_end.any(1)).tolist():
             ender = scores[row].argmax()
             if scores[row, ender] > best[sentences[row]].score:
                 cut = bool(at_limit[row] and ranked.ids[row, ender, 0] != eos)

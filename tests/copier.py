@@ -2,8 +2,11 @@
 
 from concurrent.futures import Future
 from functools import cache
+from random import Random
 
+from nmt.manifest import Direction
 from nmt.search import Hypothesis
+from nmt.translator import Translator
 from tests import tiny
 
 
@@ -12,16 +15,23 @@ def _checkpoint():
     return tiny.checkpoint(max_tokens=200)
 
 
-def copier(rewrite=lambda text: text):
-    translator = tiny.translator(_checkpoint())
-    subwords = translator.engine.subwords
+def copier(rewrite=lambda text: text, subwords=None, pair="en-de"):
+    """`rewrite` reads the unknown piece as Ä. Forced scores, and so alignments, are seeded noise."""
+    engine = tiny.engine(_checkpoint())
+    subwords = engine.subwords = subwords or engine.subwords
+    random = Random(0)
 
-    def search(inputs, options, task="translate"):
-        futures = [Future() for _ in inputs]
-        for future, given in zip(futures, inputs, strict=True):
-            written = subwords.target.encode(rewrite(subwords.source.decode(given.source)))
-            future.set_result(Hypothesis(written, -1.0, False))
-        return futures
+    def write(given):
+        output = rewrite(subwords.source.decode(given.source, "Ä"))
+        tokens = subwords.target.encode(output)
+        return Hypothesis(tokens, -1.0, False)
 
-    translator.engine.search = search
-    return translator
+    engine.search = lambda inputs, options, task="translate": [_done(write(given)) for given in inputs]
+    engine.score = lambda pairs: [_done([-random.expovariate(0.3) for _ in [*output, 0]]) for _, output in pairs]
+    return Translator("copier", engine, Direction(source_lang=pair[:2], target_lang=pair[3:]))
+
+
+def _done(result):
+    future = Future()
+    future.set_result(result)
+    return future

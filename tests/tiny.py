@@ -17,6 +17,7 @@ from nmt.model.config import ModelConfig
 from nmt.runtime.decoding import pad
 from nmt.runtime.placement import Hardware, place
 from nmt.text.context import Context, ContextConfig
+from nmt.text.subwords import Subwords
 from nmt.translator import Translator
 from train import toy
 from train.corpus import Pair
@@ -170,3 +171,20 @@ def write_marian(folder, *, separate=False, safetensors=True, languages=("en", "
         (folder / "model.safetensors").unlink()
         torch.save(model.state_dict(), folder / "pytorch_model.bin")
     return model, tokenizer
+
+
+@cache
+def narrow_subwords():
+    """Like T5's: normalising, without byte fallback, and lacking Ä, Ö and most of Unicode."""
+    letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZäöüÜßé0123456789.,;:!?-'\"()[]%$€&/+*=#@_>"
+    text = [side for pair in toy_pairs() for side in pair[1:]] + [" ".join(letters)] * 10
+    model = io.BytesIO()
+    SentencePieceTrainer.train(
+        sentence_iterator=iter(text),
+        model_writer=model,
+        vocab_size=300,
+        hard_vocab_limit=False,
+        character_coverage=1,
+        minloglevel=2,
+    )
+    return Subwords({"source.spm": model.getvalue()})

@@ -144,8 +144,8 @@ class Residual(nn.Module):
         return self.norm(x) if self.pre_norm else x
 
     def leave(self, x: Tensor, update: Tensor) -> Tensor:
-        x = x + self.dropout(update)
-        return x if self.pre_norm else self.norm(x)
+        total: Tensor = x + self.dropout(update)
+        return total if self.pre_norm else self.norm(total)
 
 
 class Fusion(nn.Module):
@@ -161,8 +161,9 @@ class Fusion(nn.Module):
 
     def forward(self, k: Tensor, s: Tensor, context_bias: Tensor) -> Tensor:
         # A context of length zero leaves this branch out.
-        present = (context_bias[..., 0] == 0).to(s.dtype)  # [B, 1, 1]
+        present: Tensor = (context_bias[..., 0] == 0).to(s.dtype)  # [B, 1, 1]
         if self.gate is None:
             return s + k * (present if self.strength is None else present * self.strength)
         g = torch.sigmoid(self.gate(torch.cat([k, s], -1))) * present
-        return s + g * (k - s)  # g k + (1 - g) s
+        fused: Tensor = g * k + (1 - g) * s
+        return fused

@@ -58,7 +58,7 @@ class Decoding:
         log_probs: Array = outputs[2][..., 0] * self._ancestors[:, 0]
         return log_probs
 
-    def step(self, tokens: Array, parents: Array, wanted: int, top: int) -> Ranked:
+    def step(self, tokens: Array, parents: Array, wanted: int | Array, top: int) -> Ranked:
         """Extend the beams `parents` [B, N] of the step before by `tokens` [B, N]."""
         batch, beams = tokens.shape
         self._ancestors = self._ancestors[np.arange(batch)[:, None], parents]
@@ -67,7 +67,7 @@ class Decoding:
         itself = np.broadcast_to(np.eye(beams, dtype=bool), (batch, beams, beams))
         positions = np.hstack([self._positions, self._lengths.repeat(beams, 1)])
         visible = np.concatenate([self._ancestors, itself], 2)
-        inputs = [tokens, positions, visible, np.full((batch, beams, 1), wanted, np.int64), np.arange(top)]
+        inputs = [tokens, positions, visible, np.full(tokens.shape, wanted, np.int64)[..., None], np.arange(top)]
         (log_probs, ids, asked), entries = self._graphs.step(inputs, self._memory + self._cache)
 
         slots = slice(self._used, self._used + beams)

@@ -4,6 +4,7 @@ import regex
 
 from nmt.text.subwords import Vocabulary
 
+MAX_ACRONYM = 4  # letters
 _WORD = regex.compile(r"(?<![\w]['’])\b\p{L}+(?:['’]\p{L}+)?")
 _SLIPPED_SHIFT = regex.compile(r"\b\p{Lu}{2}\p{Ll}{3,}\b")
 
@@ -13,7 +14,7 @@ def is_capitals(text: str) -> bool:
 
 
 def usual_case(word: str, vocabulary: Vocabulary) -> str:
-    spellings = [word.lower(), word.capitalize(), *[word] * (len(word) <= 4)]  # a short one may be an acronym
+    spellings = [word.lower(), word.capitalize(), *[word] * (len(word) <= MAX_ACRONYM)]
     return min(spellings, key=vocabulary.rarity)
 
 

@@ -59,9 +59,14 @@ def _respelled(word: str, vocabulary: Vocabulary, language: str) -> Kept:
     shown = "".join(c if c not in lacking else c.lower() if own else _unmarked(c) for c in word)
     if not (shown.isalnum() and vocabulary.reads(shown) and any(map(str.isalpha, word))):
         return Kept(word)
-    spellings = (dict.fromkeys([c, _unmarked(c), *UNKNOWN * (c in lacking)]) for c in word)
+    spellings = (
+        dict.fromkeys([c, _unmarked(c), *([UNKNOWN, *[""] * (len(word) > 4 * len(lacking))] if c in lacking else [])])
+        for c in word
+    )
     pattern = "".join(f"(?:{'|'.join(regex.escape(s) for s in letter)})" for letter in spellings)
-    return Kept(word, shown, rf"(?<!\w){pattern}(?=s?(?!\w))", "if copied" if own else "once")
+    return Kept(
+        word, shown, rf"(?<![\w{UNKNOWN}])(?=[\w{UNKNOWN}]){pattern}(?=s?(?!\w))", "if copied" if own else "once"
+    )
 
 
 def _unmarked(character: str) -> str:

@@ -65,6 +65,7 @@ class ModelInput(NamedTuple):
     context: list[int]  # for a second encoder or the cascade; empty when nothing is to read it
     prefix: list[int]  # what the decoder is made to begin with
     given: list[str]  # the context sentences that fitted
+    avoided: Sequence[int] = ()  # as the first token after the prefix
 
 
 class ContextBuilder:

@@ -4,6 +4,8 @@ from enum import Enum
 
 import regex
 
+from nmt.text.protected import WRITTEN_STAND_IN
+
 # Characters that each language takes to say the same thing. Without an entry, only gross faults show.
 LENGTHS = {"en": 1.0, "de": 1.12, "es": 1.1, "fr": 1.17, "it": 1.12, "nl": 1.1, "pt": 1.08, "ro": 1.12}
 SHORT_SHARE, LONG_SHARE = 0.68, 1.7  # of the expected length
@@ -28,16 +30,12 @@ class Fault(Enum):
 
 def find_faults(source: str, output: str, source_lang: str, target_lang: str) -> set[Fault]:
     read, written = _WORD.findall(source), _WORD.findall(output)
-    if not written:
+    if _has_words(source) and not _has_words(output):
         return {Fault.EMPTY}
     faults = set()
     if without_loops(output, source) != output:
         faults.add(Fault.LOOP)
-    plain = [word for word in read if word.islower() and word.isalpha() and len(word) > 2]
-    same = [word.lower() for word in read] == [word.lower() for word in written]
-    if (same and (plain or len(read) == 1)) or (
-        len(plain) > 3 and sum(w in written for w in plain) > 0.75 * len(plain)
-    ):
+    if _is_copy(read, written):
         faults.add(Fault.COPIED)
     known = source_lang in LENGTHS and target_lang in LENGTHS
     expected = len(source) * (LENGTHS[target_lang] / LENGTHS[source_lang] if known else 3)
@@ -46,6 +44,19 @@ def find_faults(source: str, output: str, source_lang: str, target_lang: str) ->
     if known and len(output) < min(SHORT_SHARE * expected, expected - SLACK_CHARACTERS):
         faults.add(Fault.SHORT)
     return faults
+
+
+def _is_copy(read: list[str], written: list[str]) -> bool:
+    """Several capitalised words on their own are taken for a name, which is rightly copied."""
+    words = [word for word in read if word.isalpha() and len(word) > 1]
+    plain = [word for word in words if word.islower()]
+    if [word.lower() for word in read] == [word.lower() for word in written]:
+        return bool(plain) or (len(words) == 1 and words[0].istitle())
+    return len(plain) > 3 and sum(word in written for word in plain) > 0.75 * len(plain)
+
+
+def _has_words(text: str) -> bool:
+    return any(map(str.isalpha, WRITTEN_STAND_IN.sub("", text)))
 
 
 def without_loops(output: str, source: str) -> str:

@@ -5,6 +5,7 @@ import regex
 from nmt.text.protected import Found, Kept
 
 NUMBER = regex.compile(r"[0-9]{1,3}(?: [0-9]{3})++(?![0-9])(?:[.,][0-9]++)?|[0-9]++(?:[.,:'’][0-9]++)*+")
+CURRENCY_CODE = regex.compile(r"\b(?:AUD|BRL|CAD|CHF|CNY|CZK|DKK|EUR|GBP|HKD|HUF|INR|JPY|NOK|NZD|PLN|SEK|USD)\b")
 DECIMAL_MARK = {"en": ".", **dict.fromkeys(["de", "es", "fr", "it", "nl", "pt", "ro"], ",")}
 # How the words for 0 to 12 begin, as counts and as ordinals
 WORDS = {
@@ -17,7 +18,10 @@ _CLOCK = regex.compile(r"(?i)\b(?:uhr|o'clock)\b|(?<![a-z])[ap]\.?m\b")
 
 def find_numbers(text: str, source_lang: str, target_lang: str) -> Found:
     for match in NUMBER.finditer(text):
-        yield *match.span(), Kept(localised(match[0], source_lang, target_lang), match[0], needed="by value")
+        local = localised(match[0], source_lang, target_lang)
+        # Copied as it was, it would read as another value.
+        copy = rf"(?<!\d[.,]?){regex.escape(match[0])}(?![.,]?\d)" if local != match[0] else ""
+        yield *match.span(), Kept(local, match[0], copy, "by value")
 
 
 def localised(number: str, source_lang: str, target_lang: str) -> str:
@@ -36,13 +40,14 @@ def holds_value(output: str, number: str, source: str, target_lang: str) -> bool
     if _value(number, target_lang) in [_value(other, target_lang) for other in written]:
         return True
     parts = [part.lstrip("0") for part in regex.split(r"\D", number)]
-    present = {part.lstrip("0") for other in written for part in regex.split(r"\D", other)}
+    ungrouped = [other for other in written if not regex.search(r"\D\d{3}(?!\d)", other)]
+    present = {part.lstrip("0") for other in ungrouped for part in regex.split(r"\D", other)}
     if _CLOCK.search(source) or _CLOCK.search(output):
         present |= {str(hour + shift) for hour in range(25) if str(hour) in present for shift in (12, -12)}
         if all(part in present for part in parts if part):
             return True
     if len(parts) == 1:
-        return _spelled_out(parts[0] or "0", output, target_lang) or (parts[0] in present and len(number) <= 2)
+        return _spelled_out(parts[0] or "0", output, target_lang) or parts[0] in present
     if regex.fullmatch(r"\d\d?\.\d\d?\.(\d\d)?\d\d", number) or regex.search(rf"{regex.escape(number)}\.\s", source):
         del parts[1]  # the month may be named
         return all(part in present for part in parts)

@@ -16,8 +16,15 @@ class Kept:
     pattern: str = ""  # finds it in the output, where the model may have respelled it
     needed: Literal["once", "at least once", "if copied", "by value"] = "once"
 
+    def find(self, output: str) -> "Found":
+        return ((*match.span(), self) for match in regex.finditer(self.pattern, output, regex.IGNORECASE))
+
 
 Found = Iterator[tuple[int, int, Kept]]
+
+# Of the forms tried, T5 copies this one most faithfully, and takes it for a noun or a number as needed.
+STAND_IN = "Q{}Z"
+WRITTEN_STAND_IN = regex.compile(r"(?i)Q ?([0-9]{1,6}) ?Z")
 
 _EMOJI = (
     r"(?:[0-9#*]\ufe0f?\u20e3|[\p{Extended_Pictographic}\p{Regional_Indicator}--[©®™]]"
@@ -30,7 +37,7 @@ _HIDDEN = [
     _EMOJI,
     r"(`{1,3}+)[^`]{1,500}+\1",
     # Template and format placeholders
-    r"\{\{.{0,300}?\}\}+|\{%.{0,300}?%\}|<%.{0,300}?%>|[$#%]?\{[^{}]{0,300}+\}",
+    r"\{\{.{0,300}?\}\}+|\{%.{0,300}?%\}|<%.{0,300}?%>|[$#%]?\{(?:[^{}]|\{[^{}]{0,200}+\}){0,300}+\}",
     r"(?<!\d)%(?:\d+\$|\(\w+\))?[-+#0]?\d*(?:\.\d+)?l{0,2}[sdifuxXeEgcr@](?!\p{L})|%[A-Za-z_]\w*+%|(?<!\d)%\d\b",
     r"(?<!\w)\$(?:[A-Za-z_]\w*+|\([^()]{1,100}+\))|\[\[[^\[\]]{1,100}+\]\]|\[[A-Z][A-Z\d_]++\]|#[A-Z][A-Z\d_]*+#",
     r"(?<!\S):[a-z][a-z\d_+-]*+:(?!\w)",
@@ -58,12 +65,12 @@ IDENTIFIER = regex.compile(
     r"|\d++(?:\.\d++){3,}+(?<!(?:\.\d{3}){3})"  # 10.0.0.1
     r"|[a-z]++(?:[A-Z][a-z]++)++)(?!\w)"  # camelCase
 )
-_HEAD = regex.compile(rf"(?:(?:[-*+•‣◦–—>]++|\(?(?:\d{{1,2}}|[a-z])\))\s)?(?:{_EMOJI}\s?)*+", regex.V1)
-_TAIL = regex.compile(rf"(?r)(?:\s?{_EMOJI})*", regex.V1)
+_HEAD = regex.compile(rf"\s*+(?:(?:[-*+•‣◦–—>]++|\(?(?:\d\d?|[a-z])\)|\d\d?\.)\s++)?(?:{_EMOJI}\s*+)*+", regex.V1)
+_TAIL = regex.compile(rf"(?r)(?:\s*{_EMOJI})*\s*", regex.V1)
 
 
 def peel(sentence: str) -> tuple[str, str, str]:
-    """The bullet and emoji before a sentence, the sentence, and the emoji after it."""
+    """The list marker and emoji before a sentence, the sentence, and the emoji after it."""
     head = next(_HEAD.finditer(sentence))[0]
     tail = next(_TAIL.finditer(sentence, len(head)))[0]
     return head, sentence[len(head) : len(sentence) - len(tail)], tail

@@ -11,7 +11,7 @@ from nmt.results import Options
 from tests import tiny
 from tests.copier import copier
 
-GREEDY = Options(beam_size=1)
+GREEDY = Options(beam_size=1, safeguards=False)
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +46,7 @@ def test_reconstruction_comes_from_the_context_alone(cascade):
         tiny.translator(tiny.checkpoint()).translate("It is.", Options(reconstruct=True))
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(derandomize=True, max_examples=500, deadline=None)
 @given(st.lists(st.sampled_from([*"aB.!?,„“-3 \t\n", "\r\n", "\n\n", "z. B.", "Haus", "🎂", "<break>"])).map("".join))
 def test_a_model_that_copies_returns_the_document_unchanged(text):
     assert copier().translate(text, Options()).translation == text
@@ -62,8 +62,9 @@ def test_sentences_are_answered_one_to_one():
 def test_a_sentence_over_the_length_is_split_at_clauses_and_not_cut():
     seen = []
     sentence = ", ".join(f"we sold {number} old lamps" for number in range(40)) + "."
-    [segment] = copier(lambda text: seen.append(text) or text).translate(sentence, Options()).segments
-    assert segment.translation == sentence
+    model = copier(lambda text: seen.append(text) or text.replace("sold", "sahen"))
+    [segment] = model.translate(sentence, Options()).segments
+    assert segment.translation == sentence.replace("sold", "sahen")
     assert len(seen) > 1
     assert all(part.endswith(("lamps,", "lamps.")) for part in seen)
     assert f"{len(seen)} parts" in segment.warnings[0]

@@ -1,0 +1,37 @@
+"""What the safeguards cost in time, and what they do to BLEU.
+
+python -m benchmarks.safeguards --model en-de --corpus newstest2018/test
+"""
+
+import argparse
+import time
+
+from docnmt import ModelPool, Options
+from train.corpus import Corpus
+from train.metrics import corpus_bleu
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--model", default="en-de")
+    parser.add_argument("--corpus", required=True, help="a/test means a/test.de and a/test.en")
+    parser.add_argument("--every", type=int, default=10, help="take every Nth sentence")
+    arguments = parser.parse_args()
+
+    translator = ModelPool([arguments.model]).translator()
+    pairs = list(Corpus(arguments.corpus, *translator.direction.pair.split("-")))[:: arguments.every]
+    sources = [pair.source for pair in pairs]
+    translator.translate(sources[:32], Options())
+    print(f"{translator.name}, {len(pairs)} sentences\n")
+    print("| Safeguards | BLEU | Seconds | Sentences with a warning |\n|---|--:|--:|--:|")
+    for safeguards in (False, True):
+        started = time.perf_counter()
+        segments = translator.translate(sources, Options(safeguards=safeguards)).segments
+        seconds = time.perf_counter() - started
+        bleu = corpus_bleu([segment.translation for segment in segments], [pair.target for pair in pairs])
+        warned = sum(bool(segment.warnings) for segment in segments)
+        print(f"| {'on' if safeguards else 'off'} | {bleu:.2f} | {seconds:.1f} | {warned} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
