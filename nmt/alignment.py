@@ -17,6 +17,7 @@ from nmt.text.context import Context, ContextBuilder
 Range = tuple[int, int]
 
 WORD = regex.compile(r"[\p{L}\p{M}\p{N}_]+(?:['’.,][\p{L}\p{N}]+)*|[\p{Co}\p{S}]")
+MAX_CHARACTERS = 2000  # of a sentence whose words are aligned
 MAX_EVIDENCE = 4.0  # nats; no single word should pull a long run of others in
 WORD_COST = 0.3  # nats; a word that either source predicts equally well stays outside
 
@@ -29,7 +30,7 @@ class Query(NamedTuple):
 
 
 def align(queries: Sequence[Query], engine: Engine, builder: ContextBuilder) -> list[Range]:
-    found = [_evident(query) for query in queries]
+    found = [_evident(query) if len(query.source) < MAX_CHARACTERS else _proportional(query) for query in queries]
     jobs, word_lengths = [], {}
     for number, query in enumerate(queries):
         if found[number]:
@@ -94,6 +95,6 @@ def _best_run(translation: str, gains: list[float]) -> Range:
 
 def _proportional(query: Query) -> Range:
     """For a sentence that is too long to score."""
-    words = list(WORD.finditer(query.translation))
-    first, last = (min(len(words) - 1, edge * len(words) // len(query.source)) for edge in query.stretch)
-    return words[first].start(), words[last].end()
+    text = query.translation + " "
+    start, end = (edge * len(query.translation) // len(query.source) for edge in query.stretch)
+    return text.rfind(" ", 0, start) + 1, text.find(" ", end)

@@ -11,6 +11,7 @@ from nmt.text.faults import Fault, find_faults, without_loops
 from nmt.text.masking import Mask, Restored, Setting
 from nmt.text.rephrasing import Form
 
+IN_PARTS = "The sentence is over the model's length and was translated in parts."
 MAX_RETRIES = 2
 # A model that is forbidden to copy writes something else even for a name. That is believed only if it scores
 # within this of the copy: a margin, and more for each word.
@@ -53,7 +54,7 @@ def bare(sentence: str, setting: Setting, limit: int) -> Attempts:
     parts = rephrasing.fitted(" ".join(sentence.split()), setting, limit)
     hypotheses = yield Question([source.encode(part) for part in parts])
     output = " ".join(filter(None, (target.decode(hypothesis.tokens) for hypothesis in hypotheses)))
-    warnings = _length_warning(len(parts)) + [Fault.CUT.warning] * any(hypothesis.cut for hypothesis in hypotheses)
+    warnings = [IN_PARTS] * (len(parts) > 1) + [Fault.CUT.warning] * any(hypothesis.cut for hypothesis in hypotheses)
     if not source.reads(sentence) or any(target.unknown in hypothesis.tokens for hypothesis in hypotheses):
         warnings.append("Characters that the model's vocabulary lacks may be missing or changed.")
     warnings += [Fault.EMPTY.warning] * (not output)
@@ -65,7 +66,7 @@ def safeguarded(sentence: str, mask: Mask, setting: Setting, limit: int) -> Atte
     untranslated = mask.restore(mask.text).text if mask.has_terms else sentence
     if not mask.translatable:
         return Answer(untranslated)
-    warnings = _length_warning(len(rephrasing.fitted(mask.text, setting, limit)))
+    warnings = [IN_PARTS] * (len(setting.subwords.source.encode(mask.text)) > limit)
     tried, troubled = [rephrasing.usual_form(mask.text, setting, limit)], set[str]()
     best = yield from _attempt(mask, tried[0], setting, with_context=True)
 
@@ -118,7 +119,3 @@ def _attempt(
 
 def _score(hypotheses: list[Hypothesis]) -> float:
     return fmean(hypothesis.score for hypothesis in hypotheses)
-
-
-def _length_warning(parts: int) -> list[str]:
-    return [f"The sentence is over the model's length and was translated in {parts} parts."] if parts > 1 else []

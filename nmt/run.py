@@ -1,5 +1,6 @@
 """One request's sentences on their way through the model, each with its context, until each has its answer."""
 
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, as_completed
@@ -7,6 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
+from statistics import fmean
 
 from nmt import attempts
 from nmt.attempts import Answer, Attempts, Question
@@ -21,6 +23,10 @@ from nmt.text.probes import constant_context
 
 Progress = Callable[[int, int], None]  # sentences done, and in all
 GREEDY = SearchOptions(beam_size=1)
+# Checking a translation takes time by the square of its length, so an endless sentence goes in chunks. They end
+# at a clause, or else at a space, and never inside a URL or the like.
+MAX_CHUNK = 1500  # characters
+_CHUNK = re.compile(r"(?s).{1,N}(?:[.,;:!?]\s|\Z)|.{1,N}\s|[!-~]{N,}|.{1,N}".replace("N", str(MAX_CHUNK)))
 
 
 @dataclass
@@ -80,7 +86,11 @@ class Run:
         return done
 
     def segments(self, items: Sequence[tuple[str, Context]]) -> list[Segment]:
-        works = [_Work(source, context, self._attempts(source)) for source, context in items]
+        chunks = [_CHUNK.findall(source) if len(source) > MAX_CHUNK else [source] for source, _ in items]
+        self._total += sum(map(len, chunks)) - len(items)
+        works = [
+            _Work(c, context, self._attempts(c)) for own, (_, context) in zip(chunks, items, strict=True) for c in own
+        ]
         for work in works:
             self._advance(work, None)
             work.first = work.asking
@@ -89,7 +99,8 @@ class Run:
             while waiting := [work for work in works if work.asking]:
                 inputs = [given for work in waiting for given in work.asking]
                 self._collect(waiting, _cancelled_on(leaving, self._engine.search(inputs, self._search)))
-            return [self._segment(work, rebuilt) for work in works]
+            segments = (self._segment(work, rebuilt) for work in works)
+            return [_joined(list(islice(segments, len(own)))) for own in chunks]
 
     def _read(self, text: str) -> Sentence:
         return Sentence(
@@ -148,6 +159,20 @@ class Run:
             decode = self._engine.subwords.source.decode
             segment.reconstruction = decode(next(rebuilt).result().tokens) if work.first else work.source
         return segment
+
+
+def _joined(chunks: list[Segment]) -> Segment:
+    if len(chunks) == 1:
+        return chunks[0]
+    texts = [chunk.translation.rstrip() + chunk.source[len(chunk.source.rstrip()) :] for chunk in chunks]
+    warnings = [attempts.IN_PARTS, *(warning for chunk in chunks for warning in chunk.warnings)]
+    whole = {
+        "source": "".join(chunk.source for chunk in chunks),
+        "translation": "".join(texts),
+        "score": round(fmean(chunk.score for chunk in chunks), 4),
+        "warnings": list(dict.fromkeys(warnings)),
+    }
+    return chunks[0].model_copy(update=whole)
 
 
 def _cancelled_on(leaving: ExitStack, futures: list[Future[Hypothesis]]) -> list[Future[Hypothesis]]:

@@ -1,5 +1,7 @@
 """Whether a number kept its value, however the target language writes it."""
 
+from functools import lru_cache
+
 import regex
 
 from nmt.text.protected import Found, Kept
@@ -56,6 +58,7 @@ def holds_value(output: str, number: str, source: str, target_lang: str) -> bool
     ]
 
 
+@lru_cache(maxsize=4096)
 def _value(number: str, language: str) -> tuple[str, str]:
     """The whole part and the fraction. A mark before three digits groups them, unless it is the decimal mark."""
     grouping = " '’" + ".,".replace(DECIMAL_MARK.get(language, ""), "")

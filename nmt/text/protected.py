@@ -34,6 +34,7 @@ _URL_BODY = r"""(?:[^\s<>()\[\]"„“”«»‹›\p{Co}]|\([^\s()]*+\)|\[[^\s\
 _STEP = r"[\w.@~+%$*-]"
 _HIDDEN = [
     r"\p{Co}",  # private use, which is also how a format's fixed spans travel
+    r"(?<![!-~])[!-~]{200,}+",  # no word is that long: a key, a hash or encoded data
     _EMOJI,
     r"(`{1,3}+)[^`]{1,500}+\1",
     # Template and format placeholders

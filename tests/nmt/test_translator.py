@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nmt.attempts import IN_PARTS
 from nmt.checkpoint import load_checkpoint
 from nmt.errors import InputError
 from nmt.location import Location
@@ -59,15 +60,16 @@ def test_sentences_are_answered_one_to_one():
     ]
 
 
-def test_a_sentence_over_the_length_is_split_at_clauses_and_not_cut():
+@pytest.mark.parametrize("clauses", [40, 400])
+def test_a_sentence_over_the_length_is_split_at_clauses_and_not_cut(clauses):
     seen = []
-    sentence = ", ".join(f"we sold {number} old lamps" for number in range(40)) + "."
+    sentence = ", ".join(f"we sold {number} old lamps" for number in range(clauses)) + "."
     model = copier(lambda text: seen.append(text) or text.replace("sold", "sahen"))
     [segment] = model.translate(sentence, Options()).segments
     assert segment.translation == sentence.replace("sold", "sahen")
     assert len(seen) > 1
     assert all(part.endswith(("lamps,", "lamps.")) for part in seen)
-    assert f"{len(seen)} parts" in segment.warnings[0]
+    assert segment.warnings == [IN_PARTS]
 
 
 def test_a_cut_translation_carries_a_warning():
