@@ -48,10 +48,10 @@ def serve(
 ) -> None:
     """Run the HTTP service. Each flag is also a DOCNMT_* variable."""
     from app.server import serve
-    from app.settings import Settings
+    from app.settings import ServerSettings
 
     hardware = {"runtime": runtime, "device": device, "precision": precision, "threads": threads}
-    serve(Settings.from_flags(model=model or None, host=host, port=port, **hardware))
+    serve(ServerSettings.from_flags(model=model or None, host=host, port=port, **hardware))
 
 
 @cli.command()
@@ -96,7 +96,7 @@ def models(as_json: Json = False) -> None:
     from docnmt import ModelPool
     from export.catalogue import locate
 
-    rows = ModelPool(hardware=Settings()).describe()
+    rows = ModelPool(hardware=Settings.from_flags()).describe()
     if as_json:
         print_json({"models": [row.model_dump() for row in rows]})
         return

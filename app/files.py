@@ -11,7 +11,7 @@ from typing import Any
 from docnmt import InputError, ModelPool, Options
 from nmt.formats.registry import BOM, MAX_FILE_BYTES, SUFFIXES, Format, format_of
 from nmt.progress import progress_bar
-from nmt.storage import replacing_file
+from nmt.storage import write_bytes
 from nmt.text.languages import language_code
 
 logger = logging.getLogger(__name__)
@@ -102,11 +102,8 @@ class FileTranslator:
                 logger.warning('%s: "%s": %s', name, shorten(segment.source, 50, placeholder="…"), warning)
         if output == PIPE:
             sys.stdout.buffer.write(content.removeprefix(BOM.encode()))
-        elif output.exists() and not output.is_file():  # a device or a pipe cannot be replaced
-            output.write_bytes(content)
         else:
-            with replacing_file(output) as new:
-                new.write_bytes(content)
+            write_bytes(output, content)
             logger.info("Wrote %s", output)
 
 

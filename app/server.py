@@ -7,13 +7,13 @@ import threading
 import uvicorn
 
 from app.service import create_app
-from app.settings import Settings
+from app.settings import ServerSettings
 from docnmt import InputError, ModelPool
 
 logger = logging.getLogger(__name__)
 
 
-def serve(settings: Settings) -> None:
+def serve(settings: ServerSettings) -> None:
     pool, ready = ModelPool(settings.model, settings), threading.Event()
     server = uvicorn.Server(uvicorn.Config(create_app(pool, ready), log_config=None))
     failures: list[Exception] = []

@@ -1,5 +1,6 @@
 """The Python API. These names are the public surface; the packages behind them may change."""
 
+from docnmt import _packages  # noqa: F401
 from docnmt.operations import evaluate, export, score, study, train
 from docnmt.pool import ModelInfo, ModelPool
 from nmt.errors import DocnmtError, InputError, LimitError, ModelError

@@ -82,14 +82,17 @@ def evaluate(
     report |= {"context": condition, "notes": []}
     if corpus is not None:
         pairs = Corpus(str(corpus), *languages)
-        if output and Path(output).resolve() in [path.resolve() for path in pairs.files]:
-            raise InputError(f"{output} is part of the corpus. Name another file for the translations.")
+        inputs = [path.resolve() for path in (*pairs.files, Path(contrastive or pairs.files[0]))]
+        if output and (Path(output).resolve() in inputs or Path(output).is_dir() or output == Path("-")):
+            raise InputError(f"{output} is an input, or no file. Name another file for the translations.")
         references = read_references(pairs, *languages)
         with progress_bar("Translating") as progress:
             scores, translations = Evaluation(translator, references, options, progress).report(condition)
         report |= scores | {"sentences": len(translations), "skipped": dict(pairs.skipped)}
         if output:
             write_text(Path(output), "".join(f"{line}\n" for line in translations))
+    if translator.builder.config.reads_target and condition == "real":
+        report["notes"].append("CXMI and contrastive accuracy take the reference as target context (an oracle).")
     if items:
         found = contrastive_report(translator, items, condition)
         report |= found | {"notes": report["notes"] + found["notes"]}

@@ -71,7 +71,12 @@ def _export_apart(location: Location, folder: Path, placement: Placement) -> Non
         [sys.executable, "-P", "-m", "export"],
         input=pickle.dumps(arguments),
         stdout=subprocess.PIPE,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(paths), "PYTHONIOENCODING": "utf-8"},
+        env=os.environ
+        | {
+            "PYTHONPATH": os.pathsep.join(paths),
+            "PYTHONIOENCODING": "utf-8",
+            "OMP_NUM_THREADS": str(placement.threads),
+        },
         check=False,
     )
     if finished.returncode:

@@ -25,7 +25,10 @@ class Bundle:
 
 class DamagedBundle(ModelError):
     def __init__(self, folder: Path, cause: str) -> None:
-        super().__init__(f"The bundle {folder} is damaged: {cause}. Copy, export or train it again.")
+        super().__init__(folder, cause)
+
+    def __str__(self) -> str:
+        return "The bundle {} is damaged: {}. Delete it, and copy, export or train it again.".format(*self.args)
 
 
 def is_bundle(folder: Path) -> bool:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from nmt.bundle import Bundle
+from nmt.bundle import Bundle, open_bundle
+from nmt.errors import ModelError
 from nmt.manifest import Manifest, Task
 from nmt.runtime.decoding import Decoding
 from nmt.runtime.graphs import Graphs
@@ -94,6 +95,9 @@ class _Search:
 
 def exported_engine(bundle: Bundle, placement: Placement) -> Engine:
     def load(task: Task) -> Graphs:
+        # A second task is loaded on first use, which may be long after the bundle was checked.
+        if task != "translate" and open_bundle(bundle.folder).manifest != bundle.manifest:
+            raise ModelError(f"The bundle {bundle.folder} has changed since it was loaded. Restart the server.")
         if bundle.manifest.format == "onnx":
             from nmt.runtime.onnx import OnnxGraphs
 
@@ -127,7 +131,9 @@ def _limit_torch(placement: Placement) -> None:
 
 def _workers(placement: Placement) -> int:
     """On the CPU, ONNX Runtime is fastest with a batch for each core. PyTorch spreads one over all."""
-    return min(placement.threads, MAX_WORKERS) if (placement.runtime, placement.device) == ("onnx", "cpu") else 1
+    if (placement.runtime, placement.device) != ("onnx", "cpu"):
+        return 1
+    return placement.threads // -(-placement.threads // MAX_WORKERS)
 
 
 def _size(given: ModelInput) -> int:

@@ -155,9 +155,8 @@ class Run:
             score=round(answer.score, 4),
             warnings=list(answer.warnings),
         )
-        if self._options.reconstruct:
-            decode = self._engine.subwords.source.decode
-            segment.reconstruction = decode(next(rebuilt).result().tokens) if work.first else work.source
+        if self._options.reconstruct and work.first:
+            segment.reconstruction = self._engine.subwords.source.decode(next(rebuilt).result().tokens)
         return segment
 
 

@@ -25,14 +25,20 @@ def replacing_file(path: Path) -> Iterator[Path]:
     with _scratch(path) as scratch:
         new = scratch / path.name
         yield new
-        with new.open("r+b") as written:
-            os.fsync(written.fileno())
+        _flush(new)
         new.replace(path)
 
 
-def write_text(path: Path, text: str) -> None:
+def write_bytes(path: Path, content: bytes) -> None:
+    if path.exists() and not path.is_file():  # a device or a pipe is written to, never replaced
+        path.write_bytes(content)
+        return
     with replacing_file(path) as new:
-        new.write_text(text, encoding="utf-8", newline="")
+        new.write_bytes(content)
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())
 
 
 @contextmanager
@@ -43,14 +49,20 @@ def replacing_folder(folder: Path) -> Iterator[Path]:
         new = scratch / "new"
         new.mkdir()
         yield new
-        if folder.exists():
-            folder.rename(scratch / "old")
-        new.rename(folder)
+        for path in new.iterdir():
+            _flush(path)
+        try:
+            if folder.exists():
+                folder.rename(scratch / "old")
+            new.rename(folder)
+        finally:
+            _put_back(folder, scratch)
 
 
 def remove_partial(path: Path) -> None:
     """Clear what a killed writer left beside `path`. The caller makes sure that none is at work."""
     for leftover in path.parent.glob(f".{glob.escape(path.name)}.partial-*"):
+        _put_back(path, leftover)
         shutil.rmtree(leftover)
 
 
@@ -64,3 +76,14 @@ def build_once(folder: Path, build: Callable[[Path], object]) -> Path:
                 with replacing_folder(folder) as new:
                     build(new)
     return folder
+
+
+def _put_back(folder: Path, scratch: Path) -> None:
+    """Undo a replacement that was stopped between its two renames."""
+    if (scratch / "old").exists() and not folder.exists():
+        (scratch / "old").rename(folder)
+
+
+def _flush(path: Path) -> None:
+    with path.open("r+b") as written:
+        os.fsync(written.fileno())

@@ -25,6 +25,15 @@ class Batch(NamedTuple):
     target: Tokens  # with any forced prefix
     forced: torch.Tensor  # [B], the length of that prefix
 
+    def parts(self, max_tokens: int) -> list["Batch"]:
+        """Short sentences come many to a batch, and their contexts can be long. This bounds the memory."""
+        rows = max(1, max_tokens // max(tokens.ids.shape[1] for tokens in (self.source, self.context, self.target)))
+        source, context, target = (
+            map(Tokens, tokens.ids.split(rows), tokens.lengths.split(rows))
+            for tokens in (self.source, self.context, self.target)
+        )
+        return list(map(Batch, source, context, target, self.forced.split(rows)))
+
 
 class Batches:
     """A batch depends only on the seed, the epoch and its place, which is what lets a run resume exactly."""

@@ -63,6 +63,9 @@ def contrastive_report(translator: Translator, items: Sequence[Item], condition:
         scored = len(own) > len(item.contrastive)
         too_long += not scored
         outcomes[item.category].append(scored and own[0] > max(own[1:]))
+    notes = [f"{too_long} items are too long for the model and count as wrong."] * bool(too_long)
+    if not any(item.source_context or item.target_context for item in items):
+        notes.append("No item has a source_context or a target_context.")
     return {
         "contrastive_accuracy": 100 * fmean(right for own in outcomes.values() for right in own),
         "items": len(items),
@@ -70,7 +73,7 @@ def contrastive_report(translator: Translator, items: Sequence[Item], condition:
             name: {"contrastive_accuracy": 100 * fmean(own), "items": len(own)}
             for name, own in sorted(outcomes.items())
         },
-        "notes": [f"{too_long} items are too long for the model and count as wrong."] if too_long else [],
+        "notes": notes,
     }
 
 

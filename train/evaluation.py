@@ -100,7 +100,7 @@ class Evaluation:
 
     def _cxmi(self, condition: Condition) -> float | None:
         """In nats a sentence, against an empty window."""
-        if self.translator.builder.architecture == "sentence":
+        if self.translator.builder.architecture == "sentence" or condition == "none":
             return None
         items = self._items(condition)
         alone = [(source, Context()) for source, _ in items]
@@ -109,7 +109,8 @@ class Evaluation:
         return fmean(gains) if gains else None
 
     def _reconstruction_bleu(self, segments: Sequence[Segment]) -> float | None:
-        if segments[0].reconstruction is None:
+        segments = [segment for segment in segments if segment.reconstruction is not None]
+        if not segments:
             return None
         of_context = self.translator.engine.manifest.model.variant == "re-context"
         originals = [" ".join(segment.context) if of_context else segment.source for segment in segments]

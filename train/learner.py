@@ -14,6 +14,8 @@ from train.objective import LOSSES, Objective
 from train.processes import Processes
 from train.recipe import Training
 
+MIN_PART_TOKENS = 16384
+
 
 class Learner:
     def __init__(self, objective: Objective, config: Training, processes: Processes) -> None:
@@ -21,6 +23,7 @@ class Learner:
         self.weights = trainable_weights(objective.model)
         self.optimizer = torch.optim.Adam(self.weights.values(), betas=config.betas, eps=1e-9, fused=True)
         self.parallel = DistributedDataParallel(objective) if processes.count > 1 else None
+        self.part_tokens = max(MIN_PART_TOKENS, 2 * config.batch_tokens)
         self.precision = config.precision
         if self.precision == "auto":
             fast = processes.device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
@@ -33,6 +36,7 @@ class Learner:
         Losses are divided by the tokens of all processes, so how the batches are shared out does not matter.
         """
         self.objective.train()
+        batches = [(part, seed + i) for batch, seed in batches for i, part in enumerate(batch.parts(self.part_tokens))]
         counts = self.processes.sum(torch.stack([self.objective.counts(batch) for batch, _ in batches]).sum(0))
         shares = torch.tensor(self.objective.shares, device=counts.device)
         totals = torch.zeros_like(shares)
@@ -62,7 +66,7 @@ class Learner:
         """Over the batches of all processes."""
         self.objective.eval()
         sums = torch.zeros(2, len(self.objective.shares), dtype=torch.float64, device=self.processes.device)
-        for batch in batches:
+        for batch in (part for whole in batches for part in whole.parts(self.part_tokens)):
             with self._autocast():
                 sums[0] += self.objective(batch)
             sums[1] += self.objective.counts(batch)

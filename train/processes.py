@@ -26,6 +26,10 @@ class Processes:
             distributed.all_reduce(own)
         return own
 
+    def agree(self, number: int) -> bool:
+        total, squares = self.sum(torch.tensor([number, number**2], device=self.device)).tolist()
+        return bool(total**2 == squares * self.count)
+
     @contextmanager
     def joined(self) -> Iterator[None]:
         if self.count == 1:
@@ -45,5 +49,7 @@ def find_processes(device: str) -> Processes:
     own = torch.device("cpu")
     if device != "cpu" and torch.cuda.is_available():
         own = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
+        if own.index >= torch.cuda.device_count():
+            raise ModelError(f"There are more processes than the {torch.cuda.device_count()} GPUs. Start fewer.")
         torch.cuda.set_device(own)
     return Processes(int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1)), own)

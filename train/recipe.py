@@ -1,9 +1,9 @@
 """What a training run is to do: the checked form of a recipe file."""
 
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveInt, field_validator, model_validator
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, field_validator, model_validator
 
 from nmt.config import Config
 from nmt.model.config import Shape
@@ -11,17 +11,19 @@ from nmt.search import SearchOptions
 from nmt.text.context import ContextConfig
 from nmt.text.languages import language_code
 
+UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
+
 
 class Data(Config):
     source_lang: str
     target_lang: str
-    folder: Path = Path()  # what the corpora's paths are relative to
+    folder: UserPath = Path()  # what the corpora's paths are relative to
     train: tuple[str, ...] = ()
     valid: tuple[str, ...] = ()
     test: str | None = None  # read by studies only
     generated_documents: NonNegativeInt = 0  # in place of the three above
     max_tokens: int = Field(140, ge=8)
-    cache: Path | None = None  # None: `cache` in the output folder
+    cache: UserPath | None = None  # None: `cache` in the output folder
 
     @field_validator("source_lang", "target_lang")
     @classmethod
@@ -87,7 +89,7 @@ class Training(Config):
 
 
 class Recipe(Config):
-    output: Path
+    output: UserPath
     seed: NonNegativeInt = 1
     data: Data
     subwords: SubwordTraining = SubwordTraining()

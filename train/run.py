@@ -5,6 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -24,16 +25,16 @@ from train.preparation import encode, open_corpora
 from train.processes import Processes, find_processes
 from train.recipe import Recipe
 from train.start import Locate, starting_point
-from train.state import STATE_FILE, State, read_state, restore_tensors
+from train.state import STATE_FILE, State, check_same_run, read_state, restore_tensors, save_state
 
 logger = logging.getLogger(__name__)
+
+BUNDLES = ("best", "last")
 
 
 def run_training(recipe: Recipe, locate: Locate, *, resume: bool = False, bar: bool = True) -> State:
     """Leaves the bundles `best` and `last` in the output folder. Resuming a run that never began begins it."""
     config, state_file = recipe.training, recipe.output / STATE_FILE
-    if not resume and (state_file.exists() or (recipe.output / "best").exists()):
-        raise InputError(f"{recipe.output} holds a run already. Pass --resume, or --set output=ANOTHER_FOLDER.")
     for split in ("train", "valid"):  # a wrong path is reported before the slow steps
         open_corpora(recipe, split)
     processes = find_processes(config.device)
@@ -43,21 +44,26 @@ def run_training(recipe: Recipe, locate: Locate, *, resume: bool = False, bar: b
     with ExitStack() as stack:
         if processes.leads:
             stack.enter_context(_claim(recipe.output))
-        earlier = read_state(state_file, recipe) if state_file.exists() else None
+        earlier = _earlier_state(recipe.output, resume=resume)
         checkpoint = starting_point(recipe, locate)
         train, valid = (_batches(recipe, split, checkpoint, processes) for split in ("train", "valid"))
-        state = earlier or State({}, _digest(train, valid))
-        if state.data_digest != _digest(train, valid):
-            raise InputError(f"The corpora differ from those that the run in {recipe.output} began with.")
-        state.recipe = recipe.model_dump(mode="json")
+        base_digest = checkpoint.manifest.origin.get("base_digest")
+        state = State(recipe.model_dump(mode="json"), _digest(train, valid), base_digest)
+        if earlier:
+            check_same_run(earlier, state, recipe.output)
+            state = replace(earlier, recipe=state.recipe)
 
         stack.enter_context(processes.joined())
+        if not processes.agree(state.step):
+            raise InputError(f"The processes found different states in {recipe.output}. They must share that folder.")
         objective = Objective(checkpoint.model, config.label_smoothing, config.alpha, len(train.builder.prompt))
         learner = Learner(objective, config, processes)
         if earlier:
             restore_tensors(state_file, learner.weights, learner.optimizer)
             if state.loss_scaler:
                 learner.scaler.load_state_dict(state.loss_scaler)
+        elif processes.leads:  # so that no bundle is ever without a state
+            save_state(state_file, state, {}, learner.optimizer)
         if processes.leads:
             count = sum(weight.numel() for weight in learner.weights.values())
             logger.info(f"Training {count:,} parameters on {processes.device}, from step {state.step}")
@@ -65,6 +71,17 @@ def run_training(recipe: Recipe, locate: Locate, *, resume: bool = False, bar: b
         record = stack.enter_context(_curves(recipe, state.step, processes))
         report = stack.enter_context(progress_bar("Training", shown=bar and processes.leads))
         Loop(recipe, checkpoint, learner, train, valid, state, record).run(report)
+    return state
+
+
+def _earlier_state(output: Path, *, resume: bool) -> State | None:
+    state = read_state(output / STATE_FILE) if (output / STATE_FILE).exists() else None
+    if not (state and state.step) and not any((output / name).exists() for name in BUNDLES):
+        return None
+    if state is None:
+        raise InputError(f"{output} holds a model but no {STATE_FILE} to resume from. Choose another output.")
+    if not resume:
+        raise InputError(f"{output} holds a run already. Pass --resume, or --set output=ANOTHER_FOLDER.")
     return state
 
 
@@ -76,10 +93,10 @@ def _claim(output: Path) -> Iterator[None]:
     except Timeout as error:
         raise InputError(f"Another process is training in {output}. Stop it, or choose another output.") from error
     with claimed:
-        for name in ("best", "last"):
-            check_replaceable(output / name)
-        for name in ("best", "last", STATE_FILE):
+        for name in (*BUNDLES, STATE_FILE):
             remove_partial(output / name)
+        for name in BUNDLES:
+            check_replaceable(output / name)
         yield
 
 

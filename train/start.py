@@ -1,5 +1,7 @@
 """The model that a run starts from: random weights, or a base with the context parts added."""
 
+import hashlib
+import logging
 from collections.abc import Callable
 
 import torch
@@ -10,11 +12,13 @@ from nmt.location import Location
 from nmt.manifest import Adapter, Direction, Manifest
 from nmt.model.adapters import add_adapters
 from nmt.model.architectures import build_model
-from nmt.model.config import ModelConfig
+from nmt.model.config import Arrangement, ModelConfig
 from nmt.model.warm_start import warm_start
 from nmt.search import SearchOptions
 from train.preparation import learn_subwords
 from train.recipe import Base, Recipe
+
+logger = logging.getLogger(__name__)
 
 Locate = Callable[[str], Location]  # from a model's name
 
@@ -54,6 +58,10 @@ def _from_base(recipe: Recipe, wanted: Base, location: Location) -> Checkpoint:
     if base.manifest.model.max_positions < 2 * recipe.data.max_tokens:
         raise InputError(f"data.max_tokens can be {base.manifest.model.max_positions // 2} at most with this base.")
 
+    fixed = recipe.model.model_fields_set - set(Arrangement.model_fields)
+    if ignored := sorted(key for key in fixed if getattr(recipe.model, key) != getattr(base.manifest.model, key)):
+        logger.warning("The base decides these, so the recipe's are ignored: model.%s", ", model.".join(ignored))
+
     torch.manual_seed(recipe.seed)
     model, fresh = warm_start(base.model, recipe.model)
     adapter = None
@@ -74,5 +82,13 @@ def _from_base(recipe: Recipe, wanted: Base, location: Location) -> Checkpoint:
         directions=directions,
         max_tokens=recipe.data.max_tokens,
         search=recipe.search or base.manifest.search,
+        origin={"base_digest": _digest(base)},
     )
     return Checkpoint(model, manifest, base.subwords)
+
+
+def _digest(base: Checkpoint) -> str:
+    digest = hashlib.sha256()
+    for _, weight in sorted(base.model.state_dict().items()):
+        digest.update(weight.contiguous().numpy().data)
+    return digest.hexdigest()

@@ -17,7 +17,7 @@ from train.recipe_files import flatten
 
 STATE_FILE = "state.safetensors"
 STATE_VERSION = 1
-# What may differ when a run is resumed. The data is compared by its content instead of its place.
+# What may differ when a run is resumed. The data and the base are compared by content instead.
 FREE_KEYS = {
     "output",
     "base.model",
@@ -31,6 +31,7 @@ FREE_KEYS = {
 class State:
     recipe: dict[str, Any]
     data_digest: str
+    base_digest: str | None = None
     step: int = 0
     epoch: int = 0
     batch: int = 0  # of this epoch's, how many are done
@@ -50,23 +51,27 @@ def save_state(path: Path, state: State, weights: dict[str, Tensor], optimizer: 
         save_file({name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}, new, metadata)
 
 
-def read_state(path: Path, recipe: Recipe) -> State:
-    """Refuses the state of a run that had other settings."""
+def read_state(path: Path) -> State:
     try:
         with safe_open(path, "numpy") as file:
             metadata = file.metadata() or {}
         if int(metadata["format_version"]) > STATE_VERSION:
             raise InputError(f"{path} was written by a newer docnmt. Upgrade docnmt.")
-        state = State(**json.loads(metadata["state"]))
+        return State(**json.loads(metadata["state"]))
     except (SafetensorError, KeyError, ValueError) as error:
         raise InputError(f"{path} is damaged ({error}). Restore it, or train into a new folder.") from error
+
+
+def check_same_run(earlier: State, fresh: State, folder: Path) -> None:
     # Checking the stored recipe again gives keys that are newer than it their defaults.
-    before = flatten(Recipe.model_validate(state.recipe).model_dump(mode="json"))
-    now = flatten(recipe.model_dump(mode="json"))
+    before, now = flatten(Recipe.model_validate(earlier.recipe).model_dump(mode="json")), flatten(fresh.recipe)
     if changed := sorted(key for key in {*before, *now} - FREE_KEYS if before.get(key) != now.get(key)):
         was = ", ".join(f"{key}={before.get(key)}" for key in changed)
-        raise InputError(f"The run in {path.parent} had {was}. Resume it so, or train into a new folder.")
-    return state
+        raise InputError(f"The run in {folder} had {was}. Resume it so, or train into a new folder.")
+    if earlier.data_digest != fresh.data_digest:
+        raise InputError(f"The corpora differ from those that the run in {folder} began with. Use a new folder.")
+    if earlier.base_digest != fresh.base_digest:
+        raise InputError(f"The base differs from the one that the run in {folder} began with. Use a new folder.")
 
 
 def restore_tensors(path: Path, weights: dict[str, Tensor], optimizer: Optimizer) -> None:

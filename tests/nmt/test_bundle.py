@@ -8,7 +8,7 @@ import torch
 from nmt.checkpoint import load_checkpoint, save_checkpoint
 from nmt.errors import ModelError
 from nmt.location import Location
-from nmt.storage import build_once, replacing_folder
+from nmt.storage import build_once, remove_partial, replacing_folder
 from tests import tiny
 
 
@@ -64,6 +64,13 @@ def test_a_failed_write_leaves_the_old_folder_and_nothing_else(bundle):
         raise RuntimeError
     assert [path.name for path in bundle.parent.iterdir()] == ["bundle"]
     assert load_checkpoint(Location(bundle))
+
+
+def test_a_folder_that_a_kill_left_between_two_renames_is_put_back(bundle):
+    (bundle.parent / ".bundle.partial-x").mkdir()
+    bundle.rename(bundle.parent / ".bundle.partial-x" / "old")
+    remove_partial(bundle)
+    assert [path.name for path in bundle.parent.iterdir()] == ["bundle"]
 
 
 def test_a_cache_entry_is_built_once_however_many_want_it(tmp_path):

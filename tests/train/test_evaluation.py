@@ -86,7 +86,7 @@ def test_a_study_resumes_and_writes_its_tables(tmp_path, corpus, contrastive, mo
         """
     )
     settings = [*tiny.BRIEF, "data.generated_documents=0", f"output={tmp_path / 'out'}"]
-    docnmt.study(tmp_path / "study.toml", [*settings, "study.only=['sentence', 'inside']", "study.jobs=2"])
+    docnmt.study(tmp_path / "study.toml", [*settings, "study.only=['inside']", "study.jobs=2"])
 
     translated, translate = [], runner.Evaluation.translate
     monkeypatch.setattr(

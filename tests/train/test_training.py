@@ -40,7 +40,7 @@ def test_a_killed_run_resumes_to_the_same_weights(tmp_path):
     long = ["training.max_steps=60", "training.save_every=3", "context.probe=random-sentences"]
     train(tmp_path / "whole", *long)
     with subprocess.Popen([sys.executable, *command(tmp_path / "killed", *long)]) as process:
-        while not (tmp_path / "killed" / "state.safetensors").exists() and process.poll() is None:
+        while not (tmp_path / "killed" / "best").exists() and process.poll() is None:
             time.sleep(0.01)
         process.kill()
     assert process.returncode == -9
@@ -80,6 +80,25 @@ def test_a_run_is_neither_overwritten_nor_resumed_with_other_settings(tmp_path):
         train(tmp_path, "model.width=32", resume=True)
     train(tmp_path, "training.max_steps=8", resume=True)
     assert read_manifest(tmp_path / "last").origin["step"] == 8
+    (tmp_path / "state.safetensors").unlink()
+    with pytest.raises(InputError, match="no state"):
+        train(tmp_path, resume=True)
+
+
+def test_a_run_is_not_resumed_on_another_base(tmp_path):
+    save_checkpoint(tiny.checkpoint(), tmp_path / "base")
+    train(tmp_path / "run", f"base.model={tmp_path / 'base'}", "base.adapter_rank=1")
+    save_checkpoint(tiny.checkpoint(output_bias=True), tmp_path / "base")
+    with pytest.raises(InputError, match="base differs"):
+        train(tmp_path / "run", f"base.model={tmp_path / 'base'}", "base.adapter_rank=1", resume=True)
+
+
+def test_a_batch_that_is_run_in_parts_gives_the_same_weights(tmp_path, monkeypatch):
+    shared = ["model.dropout=0", "model.bias=false", "model.norm=rms", "training.batch_tokens=0"]
+    train(tmp_path / "whole", *shared)
+    monkeypatch.setattr("train.learner.MIN_PART_TOKENS", 50)
+    train(tmp_path / "parts", *shared)
+    torch.testing.assert_close(weights(tmp_path / "parts"), weights(tmp_path / "whole"), atol=1e-5, rtol=0)
 
 
 def test_skipped_pairs_are_reported_and_a_changed_corpus_is_noticed(tmp_path, caplog):

@@ -11,7 +11,7 @@ from pydantic import Field, PositiveInt
 from nmt.config import Config
 from nmt.errors import InputError
 from nmt.text.context import ProbeName
-from train.recipe import Recipe
+from train.recipe import Recipe, UserPath
 from train.recipe_files import STUDIES, check, overlay, read_table
 
 RESERVED = ("cache",)  # the study's own folders
@@ -19,9 +19,9 @@ RESERVED = ("cache",)  # the study's own folders
 
 class StudyTable(Config):
     systems: dict[str, dict[str, Any]] = Field(min_length=1)  # the first is the baseline
-    only: tuple[str, ...] = ()  # run just these
+    only: tuple[str, ...] = ()  # run just these, and those that they come after
     probes: tuple[ProbeName, ...] = get_args(ProbeName)
-    contrastive: Path | None = None
+    contrastive: UserPath | None = None
     jobs: PositiveInt = 1  # systems at a time
 
 
@@ -53,8 +53,6 @@ def read_study(name: str | Path, overrides: Sequence[str] = ()) -> Study:
 
     systems: dict[str, System] = {}
     for title, table in settings.systems.items():
-        if settings.only and title not in settings.only:
-            continue
         if title in RESERVED or not re.fullmatch(r"\w[\w+-]*", title):
             raise InputError(f"{name}: {title!r} cannot name a system's folder; use letters, digits and dashes.")
         own = {**table, "output": common.output / title}
@@ -66,4 +64,7 @@ def read_study(name: str | Path, overrides: Sequence[str] = ()) -> Study:
         if (recipe.data.test, recipe.data.source_lang) != (common.data.test, common.data.source_lang):
             raise InputError(f"{name}: {title} has its own test corpus or direction, so it cannot be compared.")
         systems[title] = System(title, recipe, after)
-    return Study(common.output, settings, list(systems.values()))
+    wanted: set[str | None] = set(settings.only or systems)
+    for system in reversed(systems.values()):
+        wanted |= {system.after} if system.name in wanted else set()
+    return Study(common.output, settings, [system for system in systems.values() if system.name in wanted])

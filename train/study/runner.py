@@ -4,7 +4,7 @@ import hashlib
 import json
 import logging
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any
 
 from nmt.checkpoint import load_checkpoint
 from nmt.engine import eager_engine
-from nmt.errors import InputError
+from nmt.errors import InputError, ModelError
 from nmt.location import Location
 from nmt.results import Options
 from nmt.runtime.placement import Hardware, place, usable_cores
@@ -52,6 +52,8 @@ def run_study(study: Study, locate: Locate, set_up_worker: Callable[[], None] | 
                 futures[system.after].result()
                 futures[system.name] = pool.submit(run, system)
         outcomes = [futures[system.name].result() for system in study.systems]
+    except BrokenExecutor as error:
+        raise ModelError("A system's process died, perhaps for lack of memory. Lower study.jobs, and rerun.") from error
     finally:
         pool.shutdown(cancel_futures=True)
     return write_report(study.output, references, outcomes)
