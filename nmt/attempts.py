@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from nmt.search import Hypothesis
-from nmt.text import rephrasing
+from nmt.text import numbers, rephrasing
 from nmt.text.characters import UNKNOWN
 from nmt.text.faults import Fault, find_faults, without_loops
 from nmt.text.masking import Mask, Restored, Setting
@@ -65,7 +65,7 @@ def safeguarded(sentence: str, mask: Mask, setting: Setting, limit: int) -> Atte
     """A later attempt is taken only if it has fewer faults."""
     untranslated = mask.restore(mask.text).text if mask.has_terms else sentence
     if not mask.translatable:
-        return Answer(untranslated)
+        return Answer(untranslated, warnings=_marks_warning(sentence, untranslated, setting))
     warnings = [IN_PARTS] * (len(setting.subwords.source.encode(mask.text)) > limit)
     tried, troubled = [rephrasing.usual_form(mask.text, setting, limit)], set[str]()
     best = yield from _attempt(mask, tried[0], setting, with_context=True)
@@ -95,6 +95,7 @@ def safeguarded(sentence: str, mask: Mask, setting: Setting, limit: int) -> Atte
         warnings.append(f"The model lost, changed or repeated these, so check where they stand: {listed}")
     if best.restored.unknown:
         warnings.append("The model wrote a character that its vocabulary lacks, which is left out.")
+    warnings += _marks_warning(sentence, best.restored.text, setting)
     return Answer(best.restored.text, best.score, warnings, best.with_context)
 
 
@@ -119,3 +120,8 @@ def _attempt(
 
 def _score(hypotheses: list[Hypothesis]) -> float:
     return fmean(hypothesis.score for hypothesis in hypotheses)
+
+
+def _marks_warning(sentence: str, translation: str, setting: Setting) -> list[str]:
+    unclear = translation == sentence and numbers.misreadable(sentence, setting.source_lang, setting.target_lang)
+    return ["This is unchanged, so its number has the source language's decimal and grouping marks."] * unclear

@@ -11,12 +11,12 @@ from nmt.alignment import WORD, Range
 from nmt.errors import LimitError
 from nmt.formats.document import Block, Span, plain_text
 from nmt.text.layout import replace_spans
-from nmt.text.sentences import sentence_spans
+from nmt.text.lines import block_sentences
 
 Stretch = tuple[int, Range]  # a sentence's number in its block, and a part of that sentence
 
 _NOTE = regex.compile(r"\[?\d{1,3}\]?|[*†‡]+")
-_BEFORE_NOTE = regex.compile(r"""(?:\p{L}\p{L}\p{Ll}|(?<!\b\d{1,3})[.,;:!?]|[)"”“»«])$""")
+_BEFORE_NOTE = regex.compile(r"""(?:\p{L}\p{L}\p{Ll}|(?<!\b\d{1,3})[.,;!?]|[)"”“»«])$""")
 
 
 class Symbols:
@@ -56,8 +56,8 @@ class FlatBlock:
         self._text = "".join(self._texts)
         # To the splitter, a fixed span is a word that may begin a sentence.
         visible = self._text.translate({ord(mark.symbol): "X" for mark in self._all if mark.symbol})
-        lines = regex.finditer(r"[^\t]+" if wrapped else r"[^\t\n]+", visible)
-        self._spans = [(m.start() + a, m.start() + b) for m in lines for a, b in sentence_spans(m[0], language)]
+        breaks = {mark.source[0] for mark in self._all if mark.whole and self._text[slice(*mark.source)] == "\n"}
+        self._spans = block_sentences(visible, language, None if wrapped else breaks)
         self._starts = [start for start, _ in self._spans]
         self.sentences = [self._text[start:end] for start, end in self._spans]
 
@@ -75,7 +75,7 @@ class FlatBlock:
         text, self._targets = self._text[: self._starts[0]], list[Range]()
         for translation, (_, end), stop in zip(translations, self._spans, [*self._starts[1:], None], strict=True):
             self._targets.append((len(text), len(text) + len(translation)))
-            text += translation + self._text[end:stop]
+            text += translation.replace("\n", " ") + self._text[end:stop]
         symbols: dict[str, list[int]] = {mark.symbol: [] for mark in self._all if mark.symbol}
         for place in reversed(range(len(text))):
             symbols.get(text[place], []).append(place)

@@ -11,6 +11,7 @@ from itertools import islice
 from statistics import fmean
 
 from nmt import attempts
+from nmt.alignment import Query, Range, align
 from nmt.attempts import Answer, Attempts, Question
 from nmt.engine import Engine
 from nmt.manifest import Direction
@@ -53,9 +54,9 @@ class Run:
         self._engine, self._builder, self._options = engine, builder, options
         chosen = options.model_dump(include={"beam_size", "length_penalty"}, exclude_none=True)
         self._search = engine.manifest.search.model_copy(update=chosen)
-        glossary = Glossary(options.glossary, direction.source_lang)
+        glossary = Glossary(options.glossary, direction.source_lang, direction.target_lang)
         self._setting = setting = Setting(engine.subwords, direction.source_lang, direction.target_lang, glossary)
-        self.mask = cache(lambda sentence: Mask(sentence, setting))
+        self._mask = cache(lambda sentence: Mask(sentence, setting))
         self._done, self._total, self._progress = 0, total, progress or (lambda done, total: None)
         self._progress(0, total)
 
@@ -99,18 +100,37 @@ class Run:
             while waiting := [work for work in works if work.asking]:
                 inputs = [given for work in waiting for given in work.asking]
                 self._collect(waiting, _cancelled_on(leaving, self._engine.search(inputs, self._search)))
-            segments = (self._segment(work, rebuilt) for work in works)
-            return [_joined(list(islice(segments, len(own)))) for own in chunks]
+            segments = [self._segment(work, rebuilt) for work in works]
+        if self._options.safeguards:
+            self._restore_emphasis(segments)
+        remaining = iter(segments)
+        return [_joined(list(islice(remaining, len(own)))) for own in chunks]
+
+    def places(self, stretches: Sequence[tuple[Segment, Range]]) -> list[Range]:
+        """Where each stretch of a segment's source has gone in its translation."""
+        masks = [self._mask(segment.source) for segment, _ in stretches]
+        queries = [
+            Query(segment.source, mask.widened(stretch), segment.translation, mask.as_shown)
+            for (segment, stretch), mask in zip(stretches, masks, strict=True)
+        ]
+        return align(queries, self._engine, self._builder)
+
+    def _restore_emphasis(self, segments: list[Segment]) -> None:
+        stretches = [(s, stretch) for s in segments for stretch in self._mask(s.source).emphasised()]
+        found = zip(stretches, self.places(stretches), strict=True)
+        for (segment, _), (start, end) in sorted(found, key=lambda item: item[1], reverse=True):
+            text = segment.translation
+            segment.translation = text[:start] + self._mask(segment.source).in_capitals(text[start:end]) + text[end:]
 
     def _read(self, text: str) -> Sentence:
         return Sentence(
-            text, self._engine.subwords.source.encode(self.mask(text).text if self._options.safeguards else text)
+            text, self._engine.subwords.source.encode(self._mask(text).text if self._options.safeguards else text)
         )
 
     def _attempts(self, source: str) -> Attempts:
         limit = self._engine.manifest.max_tokens - 1
         if self._options.safeguards:
-            return attempts.safeguarded(source, self.mask(source), self._setting, limit)
+            return attempts.safeguarded(source, self._mask(source), self._setting, limit)
         return attempts.bare(source, self._setting, limit)
 
     def _collect(self, works: list[_Work], futures: list[Future[Hypothesis]]) -> None:

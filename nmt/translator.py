@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from itertools import islice
 
-from nmt.alignment import Query, align
 from nmt.engine import Engine
 from nmt.errors import InputError
 from nmt.formats.document import Block, Content, Document, plain_text
@@ -75,12 +74,10 @@ class Translator:
         remaining = iter(segments)
         own = [list(islice(remaining, len(block.sentences))) for block in blocks]
         asked = [block.stretches() for block in blocks]
-        queries = [
-            Query(mine[number].source, stretch, mine[number].translation, run.mask(mine[number].source).as_shown)
-            for mine, stretches in zip(own, asked, strict=True)
-            for number, stretch in stretches
+        wanted = [
+            (mine[number], part) for mine, stretches in zip(own, asked, strict=True) for number, part in stretches
         ]
-        places, translated = iter(align(queries, self.engine, self.builder)), []
+        places, translated = iter(run.places(wanted)), []
         for block, mine, stretches in zip(blocks, own, asked, strict=True):
             rebuilt, emptied = block.rebuilt([s.translation for s in mine], dict(zip(stretches, places, strict=False)))
             translated.append(rebuilt)

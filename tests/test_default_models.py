@@ -38,6 +38,10 @@ def test_markup_lands_on_the_matching_words(pool, to, source, expected):
     assert re.sub("<.*?>", "", marked) == pool.translate(re.sub("<.*?>", "", source), to).translation
 
 
+def test_a_word_in_capitals_is_translated_and_keeps_them(pool):
+    assert " NOT " in pool.translate("Bitte NICHT öffnen!", "en").translation
+
+
 def test_an_article_comes_back_whole(pool):
     article = "Neue Brücke\r\n\r\nDie Stadt baut ab dem 3. Mai eine Brücke. Sie kostet 1.500.000 Euro.\r\n"
     result = pool.translate(article, "EN-GB")

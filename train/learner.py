@@ -14,7 +14,8 @@ from train.objective import LOSSES, Objective
 from train.processes import Processes
 from train.recipe import Training
 
-MIN_PART_TOKENS = 16384
+MIN_PART_TOKENS, MIN_CPU_PART_TOKENS = 16384, 384
+CPU_PART_BUDGET = 4 * 10**10  # tokens times parameters: under a gigabyte of activations
 
 
 class Learner:
@@ -24,6 +25,9 @@ class Learner:
         self.optimizer = torch.optim.Adam(self.weights.values(), betas=config.betas, eps=1e-9, fused=True)
         self.parallel = DistributedDataParallel(objective) if processes.count > 1 else None
         self.part_tokens = max(MIN_PART_TOKENS, 2 * config.batch_tokens)
+        if processes.device.type == "cpu":  # where larger parts are no faster, and their activations fill the host
+            size = sum(weight.numel() for weight in objective.parameters())
+            self.part_tokens = min(self.part_tokens, max(MIN_CPU_PART_TOKENS, CPU_PART_BUDGET // size))
         self.precision = config.precision
         if self.precision == "auto":
             fast = processes.device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)

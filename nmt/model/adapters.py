@@ -39,7 +39,9 @@ def trainable_weights(model: Transformer) -> dict[str, Tensor]:
 
 @torch.no_grad()
 def merged(model: Transformer) -> Transformer:
-    """A copy that computes the same with plain projections, and so costs nothing extra to run."""
+    """The same function with plain projections, which costs nothing extra to run. `model` stays as it is."""
+    if not any(isinstance(module, Adapted) for module in model.modules()):
+        return model
     model = copy.deepcopy(model)
     for module in list(model.modules()):
         for name, child in list(module.named_children()):

@@ -18,14 +18,21 @@ UNMARKED = str.maketrans(dict(zip("łŁøØđĐðÐıħ", "lLoOdDdDih", strict=T
 # A word with one of these capitals is a word of the language, to be translated. For others, any capital is.
 OWN_CAPITALS = {"de": "ÄÖÜ", "en": ""}
 # German words that begin with Ö are few. These follow the Ö; any other beginning is taken for Ä.
-AFTER_O_UMLAUT = regex.compile(r"ster|stl|stro|l(?![tp])|k[ou]|ff|fen|rt|d|se|sop|z|tz|nol|hrchen|re(?!n)|v|c(?!ht|k)")
+AFTER_O_UMLAUT = regex.compile(
+    r"ster|stl|stro|l(?!ter|test|pler)|k[ou]|ff|fen|rt|d(?!il)|se\b|sen\b|sop|z|tz[it]\w*\b(?<!tzt)|nol|hrchen|re(?!n)|v"
+)
 
+_TITLE = regex.compile(r"(?r)\b(?:Herrn?|Frau|Dr\.|Prof\.|Familie) $")
+# "It was small.We left."
+_MISSING_SPACE = regex.compile(
+    r"(?<=\p{Ll}\p{Ll}[.!?])(?=(?:I|We|He|She|It|They|You|The|This|But|And|Ich|Wir|Er|Sie|Es|Der|Die|Das|Aber|Und) )"
+)
 _CHUNK = regex.compile(r"""[^\s"'(\[.,;:!?)\]](?:\S*[^\s"'(\[.,;:!?)\]])?""")
 _WORD_OR_SIGN = regex.compile(r"[\p{L}\p{M}\p{N}]+|\X")
 
 
 def tidy(text: str, vocabulary: Vocabulary) -> str:
-    text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
+    text = unicodedata.normalize("NFC", _MISSING_SPACE.sub(" ", INVISIBLE.sub("", text)))
     return text.translate({ord(sign): PLAIN[sign] for sign in PLAIN.keys() & set(text) if not vocabulary.reads(sign)})
 
 
@@ -41,7 +48,8 @@ def find_unreadable(text: str, vocabulary: Vocabulary, language: str) -> Found:
             continue
         for word in _WORD_OR_SIGN.finditer(text, *chunk.span()):
             if not vocabulary.reads(word[0]):
-                yield *word.span(), _respelled(word[0], vocabulary, language)
+                is_name = _TITLE.search(text[max(0, word.start() - 9) : word.start()]) is not None
+                yield *word.span(), _respelled(word[0], vocabulary, language, is_name=is_name)
 
 
 def resolve_unknown(output: str, vocabulary: Vocabulary, language: str) -> str:
@@ -53,9 +61,9 @@ def resolve_unknown(output: str, vocabulary: Vocabulary, language: str) -> str:
     )
 
 
-def _respelled(word: str, vocabulary: Vocabulary, language: str) -> Kept:
+def _respelled(word: str, vocabulary: Vocabulary, language: str, *, is_name: bool) -> Kept:
     lacking = {character for character in word if not vocabulary.reads(character)}
-    own = all(c in OWN_CAPITALS.get(language, c) and vocabulary.reads(c.lower()) for c in lacking)
+    own = not is_name and all(c in OWN_CAPITALS.get(language, c) and vocabulary.reads(c.lower()) for c in lacking)
     shown = "".join(c if c not in lacking else c.lower() if own else _unmarked(c) for c in word)
     if not (shown.isalnum() and vocabulary.reads(shown) and any(map(str.isalpha, word))):
         return Kept(word)

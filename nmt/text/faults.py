@@ -10,8 +10,9 @@ from nmt.text.protected import WRITTEN_STAND_IN
 LENGTHS = {"en": 1.0, "de": 1.12, "es": 1.1, "fr": 1.17, "it": 1.12, "nl": 1.1, "pt": 1.08, "ro": 1.12}
 SHORT_SHARE, LONG_SHARE = 0.68, 1.7  # of the expected length
 SLACK_CHARACTERS = 15  # short sentences vary more
+DOUBLE_SHARE = 1.3  # of the source's length; in a shorter output, a phrase said twice is likely meant
 MAX_LOOP_WORDS = 12
-_WORD = regex.compile(r"\w+")
+_WORD = regex.compile(r"\w+(?:-\w+)*")
 
 
 class Fault(Enum):
@@ -67,7 +68,7 @@ def without_loops(output: str, source: str) -> str:
         return output
     start, length, times = loop
     in_source = _longest_loop(_WORD.findall(source.lower()), always=True)
-    if in_source and times <= in_source[2]:
+    if (in_source and times <= in_source[2]) or (times == 2 and len(output) <= DOUBLE_SHARE * len(source)):
         return output
     kept, last = words[start + length - 1], words[start + length * times - 1]
     return without_loops(output[: kept.end()] + output[last.end() :], source)

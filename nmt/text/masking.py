@@ -46,7 +46,7 @@ class Mask:
         self._capitals = casing.is_capitals(shouted) and not acronym_term
         self.translatable = sum(map(str.isalpha, numbers.CURRENCY_CODE.sub("", free_text(pieces)))) > 1
 
-        recase = casing.from_capitals if self._capitals else casing.mend_slips
+        recase = casing.from_capitals if self._capitals else casing.from_mixed
         pieces = rewrite(pieces, lambda text: recase(text, vocabulary))
         pieces = split(pieces, lambda text: characters.find_unreadable(text, vocabulary, setting.source_lang))
         words = "".join(p if isinstance(p, str) else p.text * (p.needed == "if copied") for p in pieces)
@@ -59,19 +59,40 @@ class Mask:
         self._stand_ins = dict(zip(hidden, (n for n in count(1) if n not in taken), strict=False))
         self._shown = [self._show(place) for place in range(len(self._pieces))]
         text = " ".join("".join(self._shown).split())
-        self.text = casing.capitalise(text) if self._capitals else text
+        self.text = casing.capitalise(text) if self._capitals or self._capitalised else text
+
+    def emphasised(self) -> list[tuple[int, int]]:
+        """The stretches of the sentence whose capitals the model did not see."""
+        found = [] if self._capitals else casing.emphasised(self._sentence, self._setting.subwords.source)
+        kept = [piece.text for piece in self._pieces if isinstance(piece, Kept) and piece.needed != "if copied"]
+        return [(a, b) for a, b in found if not any(self._sentence[a:b] in text for text in kept)]
+
+    def in_capitals(self, fragment: str) -> str:
+        """A part of the translation, but for any word of it that belongs to something kept."""
+        kept = " ".join(piece.text for piece in self._pieces if isinstance(piece, Kept) and piece.needed == "once")
+        return regex.sub(r"\w+", lambda word: word[0] if word[0] in kept else word[0].upper(), fragment)
+
+    def widened(self, stretch: tuple[int, int]) -> tuple[int, int]:
+        """To the whole of each glossary term that it touches, since a term is translated as one."""
+        start, end = stretch
+        for first, stop, _ in self._setting.glossary.find(self._sentence) if self.has_terms else ():
+            start, end = (min(start, first), max(end, stop)) if first < end and stop > start else (start, end)
+        return start, end
 
     def as_shown(self, fragment: str) -> str:
         """A part of the sentence or of its translation, with the same stand-ins."""
         for piece, number in self._stand_ins.items():
             fragment = fragment.replace(piece.text, STAND_IN.format(number))
-        return casing.from_capitals(fragment, self._setting.subwords.source) if self._capitals else fragment
+        pieces = split([fragment], self._setting.glossary.find)
+        fragment = "".join(piece if isinstance(piece, str) else piece.text for piece in pieces)
+        return (casing.from_capitals if self._capitals else casing.from_mixed)(fragment, self._setting.subwords.source)
 
     def restore(self, output: str) -> Restored:
         """Whatever the output, the result holds each kept stretch as often as the sentence did."""
         target, language = self._setting.subwords.target, self._setting.target_lang
         missing = Counter(piece for piece in self._pieces if isinstance(piece, Kept))
-        written = self._recognise(_NEVER_WRITTEN.sub("", output), missing)
+        mended = numbers.mend_units(_NEVER_WRITTEN.sub("", output), self.text, self._setting.source_lang, language)
+        written = self._recognise(mended, missing)
         written = rewrite(written, lambda text: characters.resolve_unknown(text, target, language))
         copied = [piece.text for piece in written if isinstance(piece, Kept) and piece.needed == "if copied"]
 
@@ -89,10 +110,17 @@ class Mask:
                 missing[piece] -= 1
                 if piece.needed != "by value" or not numbers.holds_value(figures, piece.text, self.text, language):
                     mishandled.append(piece.text)
-                    written = insert(written, piece, before / max(1, len(self.text) - len(shown)))
+                    written = self._put_back(written, piece, before / max(1, len(self.text) - len(shown)))
             before += len(shown)
         text = self._sentence if output == self.text and not self.has_terms else self._finish(written)
         return Restored(text, mishandled, copied, characters.UNKNOWN in free_text(written))
+
+    def _put_back(self, written: Pieces, piece: Kept, share: float) -> Pieces:
+        for place, text in enumerate(written if piece.needed == "by value" else ()):
+            if isinstance(text, str):
+                for start, end, _ in numbers.find_altered(text, piece, self.text):
+                    return [*written[:place], text[:start], piece, text[end:], *written[place + 1 :]]
+        return insert(written, piece, share)
 
     def _as_seen(self, piece: Kept, troubled: Collection[str]) -> Kept:
         if piece.needed == "if copied":
@@ -129,7 +157,11 @@ class Mask:
         shown = dict(zip(self._pieces, self._shown, strict=True))
         for before, piece, after in zip(["", *written], written, [*written[1:], ""], strict=False):
             text = piece.replace(characters.UNKNOWN, "") if isinstance(piece, str) else piece.text
-            exact = isinstance(piece, Kept) and piece.needed == "once" and not (self._capitals and piece.shown)
+            exact = (
+                isinstance(piece, Kept)
+                and piece.needed == "once"
+                and not (self._capitals and piece.shown and piece.text != piece.shown)
+            )
             if not exact and self._capitals:
                 text = text.upper()
             elif not exact and self._capitalised and not any(character.isalnum() for t in texts for character in t):
@@ -142,4 +174,7 @@ class Mask:
                 if isinstance(after, Kept) and shown[after][0] == " " and not text.isspace():
                     text = text.rstrip()
             texts += [text] if text else []
-        return self._head + "".join(texts).strip() + self._tail
+        text = "".join(texts).strip()
+        for number, space in regex.findall(r"(\d+)([\u00a0\u202f])", self._sentence):  # keeps a unit on its line
+            text = regex.sub(rf"(?<!\d){number} ", number + space, text, count=1)
+        return self._head + text + self._tail

@@ -145,3 +145,23 @@ def test_file_types_and_encodings():
         assert parse_file("Größe".encode(encoding), "text", encoding).blocks == [("Größe",)]
     with pytest.raises(InputError, match="no text encoding"):
         parse_file(b"a", "text", "zip")
+
+
+@pytest.mark.parametrize(
+    ("format", "document", "sentences"),
+    [
+        ("text", "If it is late\r\nwe take\r\na taxi.\r\n", ["If it is late\r\nwe take\r\na taxi."]),
+        ("text", "Dear Anna,\nthank you.", ["Dear Anna,", "thank you."]),
+        ("text", "hi there\nhow are you?", ["hi there", "how are you?"]),
+        ("text", "Shopping list\nsome milk\nsome eggs", ["Shopping list", "some milk", "some eggs"]),
+        ("text", "Item    Unit price\tStock", ["Item", "Unit price", "Stock"]),
+        ("html", "It was so bad that<br>we stayed.<br>Main Street", ["It was so bad that\nwe stayed.", "Main Street"]),
+        ("html", "Count:<b>25</b> in all", ["Count:25 in all"]),
+    ],
+)
+def test_lines_and_columns(format, document, sentences):
+    _, result = copier(str.swapcase).translate_parsed(parse(document, format), Options())
+    assert [segment.source for segment in result.segments] == sentences
+    assert [result.translation.count(mark) for mark in ("\n", "<br>", "\t")] == [
+        document.count(mark) for mark in ("\n", "<br>", "\t")
+    ]

@@ -89,7 +89,15 @@ def test_what_the_model_alters_is_hidden_at_the_second_attempt(span):
 
 
 @pytest.mark.parametrize(
-    "text", ["and/or 50 km/h", "e.g. 5% of the 3rd 1990s", "It is 100%safe, isn't it?", "we are #1 @ home"]
+    "text",
+    [
+        "and/or 50 km/h",
+        "e.g. 5% of the 3rd 1990s",
+        "It is 100%safe, isn't it?",
+        "we are #1 @ home",
+        "[LAUGHS] a _very_ good day --and 5 euros /month",
+        "Mitarbeiter_innen",
+    ],
 )
 def test_ordinary_text_reaches_the_model(text):
     assert translate(text)[1][0] == text
@@ -146,8 +154,10 @@ def test_capitals_are_translated_as_normal_text():
 
 
 def test_capital_umlauts_are_written():
-    german = "Österreichs Ärzte ändern Öl, Äpfel, Öffnungszeiten, EU-Ökologie und Ältere."
-    segment, _ = translate("Austria's doctors change oil, apples, hours, ecology and elders.", lambda _: german)
+    german = "Österreichs Ärzte ändern Öl, Ölpreise, Äpfel, Öffnungszeiten, EU-Ökologie und Ältere."
+    segment, _ = translate(
+        "Austria's doctors change oil, oil prices, apples, hours, ecology and elders.", lambda _: german
+    )
     assert (segment.translation, segment.warnings) == (german, [])
 
 
@@ -249,7 +259,7 @@ def test_empty_output_keeps_the_source():
     ("sentence", "shown"),
     [
         ("The Work Order is here.", "The Auftrag is here."),
-        ("Two orders came in order.", "Two Bestellung came in Bestellung."),
+        ("Two orders came in order.", "Two orders came in Bestellung."),
         ("The border of IT, it is.", "The border of EDV, it is."),
         ("See www.a.org/order now.", "See Q1Z now."),
         ("The oil is here.", "The Q1Z is here."),
@@ -270,3 +280,45 @@ def test_a_glossary_term_is_used_even_by_a_model_that_would_change_it():
 def test_without_safeguards_the_model_is_asked_once_and_believed():
     segment, asked = translate("See www.a.org in 1987", lambda _: "so so so", safeguards=False)
     assert (asked, segment.translation) == (["See www.a.org in 1987"], "so so so")
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "expected"),
+    [
+        ("Er kostet 3 Mrd. Euro.", "It costs EUR 3 million.", "It costs EUR 3 billion."),
+        (
+            "Es sind 1,2 Billionen und 5 Millionen.",
+            "It is 1.2 billion and 5 million.",
+            "It is 1.2 trillion and 5 million.",
+        ),
+        ("Er kostet 250 Euro.", "It costs 205 euros.", "It costs 250 euros."),
+        ("Es sind -250 Euro.", "It is 250 euros.", "It is -250 euros."),
+        ("Es kamen 20 Gäste.", "Twenty guests came.", "Twenty guests came."),
+        ("Von 9 bis 18 Uhr offen.", "Open from 9am to 18pm.", "Open from 9am to 18."),
+        ("Zimmer 2.014 ist frei.", "Room 2.014 is free.", "Room 2.014 is free."),
+        ("Er kostet 5\u00a0€ mehr.", "It costs 5 € more.", "It costs 5\u00a0€ more."),
+        ("Frau Özkan kommt morgen.", "Mrs Ozkan comes tomorrow.", "Mrs Özkan comes tomorrow."),
+        ("Das war so lala.", "That was so-so.", "That was so-so."),
+    ],
+)
+def test_mending_changes_what_is_wrong_and_only_that(source, output, expected):
+    assert translate(source, lambda _: output, "de-en")[0].translation == expected
+
+
+def test_a_number_that_passes_through_and_could_be_misread_has_a_warning():
+    assert [bool(translate(cell)[0].warnings) for cell in ("1,250", "1,250.50", "12")] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "shown"),
+    [
+        ("Die Aufträge sind da.", "Die work orders sind da."),
+        ("Wegen des Auftrags.", "Wegen des work order."),
+        ("Der Drucker hat Druck.", "Der Drucker hat pressure."),
+        ("Wir wagen den Wagen.", "Wir wagen den trolley."),
+        ("Das rote Licht ist an.", "Das alarm ist an."),
+    ],
+)
+def test_german_terms_match_their_forms_and_no_other_words(sentence, shown):
+    terms = {"Auftrag": "work order", "Druck": "pressure", "Wagen": "trolley", "rotes Licht": "alarm"}
+    assert translate(sentence, pair="de-en", glossary=terms)[1][0] == shown

@@ -66,7 +66,8 @@ def _markdown(systems: dict[str, dict[str, Any]], shown: Sequence[Condition]) ->
         parts += [f"## {COLUMNS[key][0]} under each context", _table(shown, rows)]
     parts += [
         "† differs from the same system with the context it was trained on. `oracle` gives the reference as "
-        "target context, where `real` gives the system's own output. CXMI and contrastive accuracy always take the reference.",
+        "target context, where `real` gives the system's own output. "
+        "CXMI and contrastive accuracy always take the reference.",
         f"![s-BLEU of each system under each context]({CHART})",
         "\n".join(f"- {key}: `{signature}`" for key, signature in first["signatures"].items()),
         *first["notes"],
