@@ -13,6 +13,7 @@ from nmt.text.rephrasing import Form
 
 IN_PARTS = "The sentence is over the model's length and was translated in parts."
 MAX_RETRIES = 2
+MIN_CONFIDENCE = -0.95  # nats a token; what T5 writes below this has little to do with its source
 # A model that is forbidden to copy writes something else even for a name. That is believed only if it scores
 # within this of the copy: a margin, and more for each word.
 NO_COPY_MARGIN, NO_COPY_MARGIN_A_WORD = 1.5, 0.2
@@ -82,7 +83,7 @@ def safeguarded(sentence: str, mask: Mask, setting: Setting, limit: int) -> Atte
             break
         tried.append(form)
         # Context is kept for a fault in one word, but may be the very cause of a derailed sentence.
-        outcome = yield from _attempt(mask, form, setting, with_context=not best.faults - {Fault.SHORT})
+        outcome = yield from _attempt(mask, form, setting, with_context=not best.faults - {Fault.SHORT, Fault.UNSURE})
         margin = NO_COPY_MARGIN + NO_COPY_MARGIN_A_WORD * len(mask.text.split())
         if outcome.weight < best.weight and not (form.no_copy and outcome.score < best.score - margin):
             best = outcome
@@ -111,6 +112,8 @@ def _attempt(
     pairs = [(part, target.decode(h.tokens, UNKNOWN)) for part, h in zip(form.parts, hypotheses, strict=True)]
     found = [find_faults(part, output, setting.source_lang, setting.target_lang) for part, output in pairs]
     faults = set[Fault]().union(*found, [Fault.CUT] * any(hypothesis.cut for hypothesis in hypotheses))
+    if any(h.confidence < MIN_CONFIDENCE and len(h.tokens) > 3 for h in hypotheses):
+        faults.add(Fault.UNSURE)
     if Fault.EMPTY in faults and not all(Fault.EMPTY in own for own in found):
         faults ^= {Fault.EMPTY}
         faults.add(Fault.SHORT)

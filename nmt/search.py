@@ -27,6 +27,7 @@ class Hypothesis(NamedTuple):
     tokens: list[int]  # after the forced beginning, without EOS
     score: float
     cut: bool  # it was ended at the length limit
+    confidence: float = 0.0  # the mean log-probability of a token
 
 
 def beam_search(
@@ -73,7 +74,9 @@ def beam_search(
             ender = scores[row].argmax()
             if scores[row, ender] > best[sentences[row]].score:
                 cut = bool(at_limit[row] and ranked.ids[row, ender, 0] != eos)
-                best[sentences[row]] = Hypothesis(written[row, ender].tolist(), float(scores[row, ender]), cut)
+                score = float(scores[row, ender])
+                confidence = score * options.divisor(length + 1) / (length + 1)
+                best[sentences[row]] = Hypothesis(written[row, ender].tolist(), score, cut, confidence)
 
         chosen = order[rows, np.argsort(is_eos, axis=1, kind="stable")[:, :beam]]
         tokens, parents, totals = ids[rows, chosen], chosen // top, candidates[rows, chosen]

@@ -42,6 +42,11 @@ def test_a_word_in_capitals_is_translated_and_keeps_them(pool):
     assert " NOT " in pool.translate("Bitte NICHT öffnen!", "en").translation
 
 
+def test_a_stock_sentence_is_not_passed_off_as_a_translation(pool):
+    for segment in pool.translate(["we stayed at home", "Clean rooms, friendly staff."], "de").segments:
+        assert segment.warnings or re.search("(?i)hause|zimmer", segment.translation)
+
+
 def test_an_article_comes_back_whole(pool):
     article = "Neue Brücke\r\n\r\nDie Stadt baut ab dem 3. Mai eine Brücke. Sie kostet 1.500.000 Euro.\r\n"
     result = pool.translate(article, "EN-GB")

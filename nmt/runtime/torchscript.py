@@ -1,7 +1,9 @@
 """Saving and loading TorchScript, which PyTorch has deprecated. No other module uses `torch.jit`."""
 
+import io
 import warnings
 from pathlib import Path
+from zipfile import ZipFile
 
 import torch
 from torch import Tensor, nn
@@ -20,8 +22,14 @@ def int8_linear(linear: nn.Linear) -> nn.Module:
 
 
 def save_traced(module: nn.Module, example: tuple[Tensor, ...], folder: Path, task: Task, graph: str) -> None:
+    traced = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
-        torch.jit.trace(module, example, check_trace=False).save(_file(folder, task, graph))
+        torch.jit.save(torch.jit.trace(module, example, check_trace=False), traced)
+    # The debugging records hold the exporting machine's paths, which do not belong in a file that is passed on.
+    with ZipFile(traced) as whole, ZipFile(_file(folder, task, graph), "w") as saved:
+        for entry in whole.infolist():
+            if not entry.filename.endswith(".debug_pkl"):
+                saved.writestr(entry.filename, whole.read(entry), entry.compress_type)
 
 
 def load_traced(folder: Path, task: Task, device: str) -> ModuleGraphs:

@@ -32,7 +32,9 @@ def emphasised(text: str, vocabulary: Vocabulary) -> list[tuple[int, int]]:
 
     def ordinary(word: str) -> bool:
         pieces = vocabulary.rarity(usual_case(word, vocabulary))[0]
-        return word in _NEGATIONS or (len(word) > MAX_ACRONYM and pieces <= 2 and pieces < vocabulary.rarity(word)[0])
+        return word in _NEGATIONS or (
+            len(word) > MAX_ACRONYM and pieces <= 2 and 2 * pieces <= vocabulary.rarity(word)[0]
+        )
 
     return [run.span() for run in _SHOUTED_RUN.finditer(text) if any(map(ordinary, run[0].split()))]
 

@@ -1,4 +1,4 @@
-"""Signs that a translation has gone wrong, read from the two texts alone."""
+"""Signs that a translation has gone wrong."""
 
 from enum import Enum
 
@@ -24,6 +24,7 @@ class Fault(Enum):
     COPIED = 4, "The sentence may have been left untranslated."
     LONG = 3, "The translation is much longer than its source; the model may have added to it."
     SHORT = 2, "The translation is much shorter than its source; a part may be missing."
+    UNSURE = 2, "The model was unsure of this translation, and may have made it up."
 
     def __init__(self, weight: int, warning: str) -> None:
         self.weight, self.warning = weight, warning

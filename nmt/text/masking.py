@@ -154,6 +154,7 @@ class Mask:
 
     def _finish(self, written: Pieces) -> str:
         texts: list[str] = []
+        small = {word for word in regex.findall(r"\w+", self._sentence) if not word.isupper()}  # such as kg
         shown = dict(zip(self._pieces, self._shown, strict=True))
         for before, piece, after in zip(["", *written], written, [*written[1:], ""], strict=False):
             text = piece.replace(characters.UNKNOWN, "") if isinstance(piece, str) else piece.text
@@ -163,7 +164,7 @@ class Mask:
                 and not (self._capitals and piece.shown and piece.text != piece.shown)
             )
             if not exact and self._capitals:
-                text = text.upper()
+                text = regex.sub(r"\w+", lambda word: word[0] if word[0] in small else word[0].upper(), text)
             elif not exact and self._capitalised and not any(character.isalnum() for t in texts for character in t):
                 text = casing.capitalise(text)
             if isinstance(piece, str):

@@ -114,6 +114,8 @@ def _parts(number: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def _value(number: str, language: str) -> tuple[str, str]:
     """The whole part and the fraction. A mark before three digits groups them, unless it is the decimal mark."""
+    if language in DECIMAL_MARK and regex.search(r"([.,])\d{3}\1\d\d?$", number):  # 1,299,50 is no number
+        return number, ""
     grouping = " '’" + ".,".replace(DECIMAL_MARK.get(language, ""), "")
     whole, _, fraction = regex.sub(rf"[{grouping}](?=\d{{3}}(?!\d))", "", number).replace(",", ".").partition(".")
     return whole.lstrip("0"), fraction.rstrip("0")

@@ -298,6 +298,8 @@ def test_without_safeguards_the_model_is_asked_once_and_believed():
         ("Zimmer 2.014 ist frei.", "Room 2.014 is free.", "Room 2.014 is free."),
         ("Er kostet 5\u00a0€ mehr.", "It costs 5 € more.", "It costs 5\u00a0€ more."),
         ("Frau Özkan kommt morgen.", "Mrs Ozkan comes tomorrow.", "Mrs Özkan comes tomorrow."),
+        ("Er kostet 1.299,50 Euro.", "It costs 1,299,50 euros.", "It costs 1,299.50 euros."),
+        ("DAS WIEGT ETWA 5 kg MEHR", "That weighs 5 kg more", "THAT WEIGHS 5 kg MORE"),
         ("Das war so lala.", "That was so-so.", "That was so-so."),
     ],
 )

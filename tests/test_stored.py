@@ -1,0 +1,42 @@
+"""Files as format version 1 wrote them. They are never made again: every release must open them as they are."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import docnmt
+from nmt.bundle import read_manifest
+from tests import tiny
+
+STORED = Path(__file__).parent / "stored" / "v1"
+# The recipe `quickstart` with these settings made them.
+SETTINGS = [
+    *tiny.BRIEF,
+    *["data.generated_documents=300", "subwords.size=400", "training.max_steps=700", "training.rate=0.02"],
+    *["training.warmup_steps=20", "model.heads=2", "model.max_positions=128"],
+]
+
+
+def outcome(folder):
+    runtime = "torch" if read_manifest(folder).format == "safetensors" else "auto"
+    pool = docnmt.ModelPool([folder], docnmt.Hardware(runtime=runtime, device="cpu", threads=1))
+    result = pool.translate(tiny.SOURCES[:2], "de", options=docnmt.Options(reconstruct=True, safeguards=False))
+    return [segment.model_dump(include={"translation", "reconstruction", "score"}) for segment in result.segments]
+
+
+@pytest.mark.parametrize("name", ["trained", "onnx", "torchscript"])
+def test_a_bundle_gives_what_it_gave(name):
+    expected = json.loads((STORED / "expected.json").read_bytes())[name]
+    for found, segment in zip(outcome(STORED / name), expected, strict=True):
+        assert found["score"] == pytest.approx(segment["score"], abs=0.05)
+        if name != "onnx":  # int8 rounds differently from one processor to the next
+            assert found | {"score": 0} == segment | {"score": 0}
+
+
+def test_a_run_resumes(tmp_path):
+    shutil.copy(STORED / "state.safetensors", tmp_path)
+    docnmt.train("quickstart", [*SETTINGS, f"output={tmp_path}", "training.max_steps=701"], resume=True)
+    assert read_manifest(tmp_path / "last").origin["step"] == 701
+    assert outcome(tmp_path / "last")[1]["score"] == pytest.approx(outcome(STORED / "trained")[1]["score"], abs=0.1)
