@@ -88,9 +88,9 @@ def holds_value(output: str, number: str, source: str, target_lang: str) -> bool
 def find_altered(output: str, number: Kept, source: str) -> Found:
     """The first number in the output that the source does not have: what the model made of one that is missing."""
     known = {part for other in NUMBER.findall(source) for part in _parts(other)}
-    unsigned = number.text.lstrip("-−")
     for match in _SIGNED.finditer(output):
-        if match[0] == unsigned or not known.issuperset(_parts(match[0].lstrip("-−"))):
+        parts = _parts(match[0])
+        if parts == _parts(number.text) or not known.issuperset(parts):
             yield *match.span(), number
             return
 
@@ -108,7 +108,7 @@ def mend_units(output: str, source: str, source_lang: str, target_lang: str) -> 
 
 
 def _parts(number: str) -> list[str]:
-    return [part.lstrip("0") for part in regex.split(r"\D", number)]
+    return [part.lstrip("0") for part in regex.findall(r"\d+", number)]
 
 
 @lru_cache(maxsize=4096)
