@@ -31,7 +31,8 @@ def main() -> None:
     parser.add_argument("--beam-size", type=int, default=4)
     parser.add_argument("--cores", type=int, default=usable_cores())
     parser.add_argument("--engines", nargs="+", choices=ENGINES, default=ENGINES)
-    parser.add_argument("--batches", nargs="+", type=int, default=[8, 16, 32], help="sizes tried for CTranslate2")
+    parser.add_argument("--batches", nargs="+", type=int, default=[16, 32], help="sizes tried for CTranslate2")
+    parser.add_argument("--rounds", type=int, default=1, help="the fastest counts")
     arguments = parser.parse_args()
 
     entry = CATALOGUE[arguments.model]
@@ -54,8 +55,10 @@ def main() -> None:
 
     print(f"{entry.hub_id}, {len(pairs)} sentences, beam {task.beam_size}, {cores} cores\n")
     print("| Engine | Sentences/s | Peak memory (MB) | BLEU |\n|---|--:|--:|--:|")
-    for name, run in runs.items():
-        result = _apart(run, task)
+    # Taking turns spreads a slow spell of the machine over all of them.
+    rounds = [{name: _apart(run, task) for name, run in runs.items()} for _ in range(arguments.rounds)]
+    for name in runs:
+        result = min((results[name] for results in rounds), key=lambda result: result.seconds)
         bleu = corpus_bleu(result.translations, [pair.target for pair in pairs])
         print(
             f"| {name} | {len(pairs) / result.seconds:.1f} | {result.peak_megabytes:,.0f} | {bleu:.1f} |",

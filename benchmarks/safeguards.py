@@ -4,9 +4,8 @@ python -m benchmarks.safeguards --model en-de --corpus newstest2018/test
 """
 
 import argparse
-import time
 
-from docnmt import ModelPool, Options
+from docnmt import ModelPool, Options, Translation
 from train.corpus import Corpus
 from train.metrics import corpus_bleu
 
@@ -16,6 +15,7 @@ def main() -> None:
     parser.add_argument("--model", default="en-de")
     parser.add_argument("--corpus", required=True, help="a/test means a/test.de and a/test.en")
     parser.add_argument("--every", type=int, default=10, help="take every Nth sentence")
+    parser.add_argument("--rounds", type=int, default=2, help="the fastest counts")
     arguments = parser.parse_args()
 
     translator = ModelPool([arguments.model]).translator()
@@ -24,10 +24,12 @@ def main() -> None:
     translator.translate(sources[:32], Options())
     print(f"{translator.name}, {len(pairs)} sentences\n")
     print("| Safeguards | BLEU | Seconds | Sentences with a warning |\n|---|--:|--:|--:|")
-    for safeguards in (False, True):
-        started = time.perf_counter()
-        segments = translator.translate(sources, Options(safeguards=safeguards)).segments
-        seconds = time.perf_counter() - started
+    runs: dict[bool, list[Translation]] = {False: [], True: []}
+    for _ in range(arguments.rounds):
+        for safeguards, results in runs.items():
+            results.append(translator.translate(sources, Options(safeguards=safeguards)))
+    for safeguards, results in runs.items():
+        segments, seconds = results[0].segments, min(result.usage.seconds for result in results)
         bleu = corpus_bleu([segment.translation for segment in segments], [pair.target for pair in pairs])
         warned = sum(bool(segment.warnings) for segment in segments)
         print(f"| {'on' if safeguards else 'off'} | {bleu:.2f} | {seconds:.1f} | {warned} |", flush=True)

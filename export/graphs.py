@@ -26,7 +26,7 @@ class Port(NamedTuple):
 
 def write_graphs(checkpoint: Checkpoint, folder: Path, to: ExportFormat, precision: Precision) -> None:
     int8 = OnnxInt8Linear if to == "onnx" else torchscript.int8_linear
-    model = lowered(checkpoint.model, precision, int8)
+    model = lowered(checkpoint, precision, int8)
     for task in checkpoint.manifest.tasks:
         encode, step = Encode(model, task).eval(), Step(model, task, checkpoint.subwords).eval()
         with torch.no_grad():

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from nmt.checkpoint import Checkpoint
 
 # A batch's padded source tokens times its beam size.
-CPU_BATCH_TOKENS, CUDA_BATCH_TOKENS = 4096, 32768
+CPU_BATCH_TOKENS, CUDA_BATCH_TOKENS = 2048, 32768
 MAX_WORKERS = 8  # beyond that they would queue for Python's lock, so each gets more threads instead
 
 
@@ -37,10 +37,10 @@ class Engine:
         self._scheduler = Scheduler(_workers(placement), batch_tokens)
 
     def search(
-        self, inputs: Sequence[ModelInput], options: SearchOptions, task: Task = "translate"
+        self, inputs: Sequence[ModelInput], options: SearchOptions, task: Task = "translate", caller: object = None
     ) -> list[Future[Hypothesis]]:
         jobs = [(given, _size(given) * options.beam_size) for given in inputs]
-        return self._scheduler.submit(_Search(self, task, options), jobs)
+        return self._scheduler.submit(_Search(self, task, options), jobs, caller)
 
     def score(
         self, pairs: Sequence[tuple[ModelInput, list[int]]], task: Task = "translate"

@@ -3,11 +3,12 @@
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, as_completed
+from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import islice
+from queue import SimpleQueue
 from statistics import fmean
 
 from nmt import attempts
@@ -97,9 +98,7 @@ class Run:
             work.first = work.asking
         with ExitStack() as leaving:
             rebuilt = iter(_cancelled_on(leaving, self._reconstruct(works)))
-            while waiting := [work for work in works if work.asking]:
-                inputs = [given for work in waiting for given in work.asking]
-                self._collect(waiting, _cancelled_on(leaving, self._engine.search(inputs, self._search)))
+            self._answer(works, leaving)
             segments = [self._segment(work, rebuilt) for work in works]
         if self._options.safeguards:
             self._restore_emphasis(segments)
@@ -133,16 +132,25 @@ class Run:
             return attempts.safeguarded(source, self._mask(source), self._setting, limit)
         return attempts.bare(source, self._setting, limit)
 
-    def _collect(self, works: list[_Work], futures: list[Future[Hypothesis]]) -> None:
-        """Each sentence is checked as soon as its parts are there, while the others are still being searched."""
-        remaining = iter(futures)
-        parts = [list(islice(remaining, len(work.asking))) for work in works]
-        last = {own[-1]: (work, own) for work, own in zip(works, parts, strict=True)}
-        for future in as_completed(last):
-            work, own = last[future]
+    def _answer(self, works: list[_Work], leaving: ExitStack) -> None:
+        """A second attempt is queued at once, so that it shares a batch with the sentences still waiting."""
+        finished: SimpleQueue[tuple[_Work, list[Future[Hypothesis]]]] = SimpleQueue()
+
+        def ask(asking: list[_Work]) -> int:
+            inputs = [given for work in asking for given in work.asking]
+            futures = iter(_cancelled_on(leaving, self._engine.search(inputs, self._search, caller=self)))
+            for work in asking:
+                own = list(islice(futures, len(work.asking)))
+                own[-1].add_done_callback(partial(lambda item, _: finished.put(item), (work, own)))
+            return len(asking)
+
+        open_questions = ask([work for work in works if work.asking])
+        while open_questions:
+            work, own = finished.get()
             hypotheses = [part.result() for part in own]
             self.usage.target_tokens += sum(len(hypothesis.tokens) for hypothesis in hypotheses)
             self._advance(work, hypotheses)
+            open_questions += (ask([work]) if work.asking else 0) - 1
 
     def _advance(self, work: _Work, hypotheses: list[Hypothesis] | None) -> None:
         try:

@@ -22,6 +22,7 @@ class _Waiting:
 @dataclass(eq=False)
 class _Submission:
     runner: Runner[Any, Any]
+    caller: object
     waiting: deque[_Waiting]  # longest first
 
 
@@ -36,13 +37,20 @@ class Scheduler:
         self._started = 0  # workers that are taking or running batches
         self._running = 0
 
-    def submit(self, runner: Runner[Job, Result], jobs: Sequence[tuple[Job, int]]) -> list[Future[Result]]:
-        """Each job comes with its size in tokens. Cancelling a future frees its work."""
+    def submit(
+        self, runner: Runner[Job, Result], jobs: Sequence[tuple[Job, int]], caller: object = None
+    ) -> list[Future[Result]]:
+        """Each job comes with its size in tokens. Cancelling a future frees its work.
+
+        A caller's later jobs join its earlier ones, where they find others of their length.
+        """
         waiting = [_Waiting(job, tokens) for job, tokens in jobs]
         if waiting:
-            submission = _Submission(runner, deque(sorted(waiting, key=lambda w: -w.tokens)))
             with self._lock:
-                self._queue.append(submission)
+                earlier = (s for s in self._queue if caller is not None and s.caller is caller and s.runner == runner)
+                if (submission := next(earlier, None)) is None:
+                    self._queue.append(submission := _Submission(runner, caller, deque()))
+                submission.waiting = deque(sorted([*submission.waiting, *waiting], key=lambda w: -w.tokens))
                 for _ in range(min(len(waiting), self._workers - self._started)):
                     self._started += 1
                     self._threads.submit(self._work)

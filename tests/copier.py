@@ -26,7 +26,7 @@ def copier(rewrite=lambda text: text, subwords=None, pair="en-de"):
         tokens = subwords.target.encode(output)
         return Hypothesis(tokens, -1.0, False)
 
-    engine.search = lambda inputs, options, task="translate": [_done(write(given)) for given in inputs]
+    engine.search = lambda inputs, options, **_: [_done(write(given)) for given in inputs]
     engine.score = lambda pairs: [_done([-random.expovariate(0.3) for _ in [*output, 0]]) for _, output in pairs]
     return Translator("copier", engine, Direction(source_lang=pair[:2], target_lang=pair[3:]))
 

@@ -101,7 +101,9 @@ class Decoding:
         self._used = int(live.sum(1).max())
         slots = np.pad(np.argsort(~live, axis=1, kind="stable")[:, : self._used], ((0, 0), (0, spare)))
         rows = np.arange(batch * heads).reshape(batch, heads, 1) * capacity + slots[:, None]
-        self._cache = [cached.reshape(-1, width)[rows] for cached in self._cache]
+        tables = (cached.reshape(-1, width) for cached in self._cache)
+        # NumPy's `take` is faster than its indexing, and lets the other workers run meanwhile.
+        self._cache = [table.take(rows, 0) if isinstance(table, np.ndarray) else table[rows] for table in tables]
         self._positions = np.take_along_axis(self._positions, slots, 1)
         self._ancestors = np.take_along_axis(self._ancestors, slots[:, None], 2)
         self._ancestors[:, :, self._used :] = False

@@ -46,6 +46,14 @@ def test_callers_share_a_batch_only_with_the_same_runner():
     assert runner.batches[1:] == [[2, 4]]
 
 
+def test_a_callers_later_jobs_are_sorted_in_among_its_earlier_ones():
+    scheduler, runner = blocked(20)
+    futures = scheduler.submit(runner, sized(10, 9, 3), runner) + scheduler.submit(runner, sized(4, 20), runner)
+    runner.release.set()
+    assert all(future.result() for future in futures)
+    assert runner.batches[1:] == [[20], [10, 9], [4, 3]]
+
+
 def test_a_short_request_does_not_wait_for_a_long_one():
     scheduler, runner = blocked(10)
     long = scheduler.submit(runner, sized(*[10] * 30))

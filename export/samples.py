@@ -1,0 +1,41 @@
+"""A short document with which an export is calibrated and checked."""
+
+import torch
+
+from nmt.checkpoint import Checkpoint
+from nmt.model.architectures import Tokens
+from nmt.text.context import Context, ModelInput, Sentence, Side
+
+SAMPLES = {
+    "en": [
+        "We bought a lamp yesterday.",
+        "It is very bright.",
+        "After the long winter, the town council decided to repair the old bridge.",
+        "Thank you.",
+    ],
+    "de": [
+        "Wir haben gestern eine Lampe gekauft.",
+        "Sie ist sehr hell.",
+        "Nach dem langen Winter beschloss der Stadtrat, die alte Brücke zu reparieren.",
+        "Vielen Dank.",
+    ],
+}
+
+
+def sample_pairs(checkpoint: Checkpoint) -> list[tuple[ModelInput, list[int]]]:
+    """Each sentence in its context, and the first with the context left out, each with its translation."""
+    direction = checkpoint.manifest.directions[0]
+    builder = checkpoint.manifest.builder(checkpoint.subwords, direction)
+
+    def look_up(side: Side, index: int) -> Sentence:
+        language = direction.source_lang if side == "source" else direction.target_lang
+        text, ids = builder.sentence(side, SAMPLES.get(language, SAMPLES["en"])[index])
+        return Sentence(text, ids[: builder.max_tokens - 1])
+
+    document = range(len(SAMPLES["en"]))
+    contexts = [*((i, builder.gather(i, document, look_up)) for i in document), (0, Context(None))]
+    return [(builder.build(look_up("source", i).ids, context), look_up("target", i).ids) for i, context in contexts]
+
+
+def as_tokens(ids: list[int]) -> Tokens:
+    return Tokens(torch.tensor([ids or [0]]), torch.tensor([len(ids)]))
