@@ -62,6 +62,15 @@ class Run:
         self._progress(0, total)
 
     def documents(self, documents: Sequence[Sequence[str]]) -> list[list[Segment]]:
+        """A blank sentence comes back as it is, and takes no place in its neighbours' windows."""
+        filled = [[text for text in texts if text.strip()] for texts in documents]
+        self._total -= sum(map(len, documents)) - sum(map(len, filled))
+        return [
+            [next(own) if text.strip() else Segment(source=text, translation=text) for text in texts]
+            for texts, own in zip(documents, map(iter, self._in_context(filled)), strict=True)
+        ]
+
+    def _in_context(self, documents: Sequence[Sequence[str]]) -> list[list[Segment]]:
         builder, done = self._builder, [list[Segment]() for _ in documents]
 
         def context(d: int, i: int) -> Context:
