@@ -13,7 +13,8 @@ from nmt.text.rephrasing import Form
 
 IN_PARTS = "The sentence is over the model's length and was translated in parts."
 MAX_RETRIES = 2
-MIN_CONFIDENCE = -0.95  # nats a token; what T5 writes below this has little to do with its source
+# Nats a token. What T5 writes below this has little to do with its source, and it invents most for short ones.
+MIN_CONFIDENCE, MIN_CONFIDENCE_IF_SHORT, SHORT_WORDS = -0.95, -0.8, 6
 # A model that is forbidden to copy writes something else even for a name. That is believed only if it scores
 # within this of the copy: a margin, and more for each word.
 NO_COPY_MARGIN, NO_COPY_MARGIN_A_WORD = 1.5, 0.2
@@ -112,7 +113,8 @@ def _attempt(
     pairs = [(part, target.decode(h.tokens, UNKNOWN)) for part, h in zip(form.parts, hypotheses, strict=True)]
     found = [find_faults(part, output, setting.source_lang, setting.target_lang) for part, output in pairs]
     faults = set[Fault]().union(*found, [Fault.CUT] * any(hypothesis.cut for hypothesis in hypotheses))
-    if any(h.confidence < MIN_CONFIDENCE and len(h.tokens) > 3 for h in hypotheses):
+    least = MIN_CONFIDENCE_IF_SHORT if len(mask.text.split()) <= SHORT_WORDS else MIN_CONFIDENCE
+    if any(h.confidence < least and len(h.tokens) > 3 for h in hypotheses):
         faults.add(Fault.UNSURE)
     if Fault.EMPTY in faults and not all(Fault.EMPTY in own for own in found):
         faults ^= {Fault.EMPTY}

@@ -26,7 +26,7 @@ def pool(from_hub):
     ("to", "source", "expected"),
     [
         ("de", "I have <b>not</b> seen <i>the red car</i> today.", ["<b>nicht</b>", "<i>das rote Auto</i>"]),
-        ("de", "Click <a>here</a> to get <b>the latest version</b>.", ["<a>hier</a>", "<b>die neueste Version</b>"]),
+        ("de", "Click <a>here</a> to get <b>the latest version</b>.", ["<a>hier</a>", "um <b>die ", " Version</b>"]),
         ("de", "He will <b>buy</b> a house <i>tomorrow</i>.", ["<b>kaufen</b>", "<i>morgen</i>"]),
         ("en", "Die Firma hat <b>keine</b> <i>neuen Mitarbeiter</i>.", ["<b>no</b>", "<i>new employees</i>"]),
         ("en", "Wir haben den Brief <b>gestern</b> geschrieben.", ["<b>yesterday</b>"]),

@@ -124,8 +124,8 @@ class Mask:
 
     def _as_seen(self, piece: Kept, troubled: Collection[str]) -> Kept:
         if piece.needed == "if copied":
-            # At first as it is, which is how the model met such words in its training.
-            return piece if piece.text in troubled else replace(piece, shown=piece.text)
+            # At first as it is, which is how the model met such words in its training, unless too little is left.
+            return piece if piece.text in troubled or len(piece.text) <= 3 else replace(piece, shown=piece.text)
         if piece.shown and (piece.text in troubled or not self._setting.subwords.source.reads(piece.shown)):
             return Kept(piece.text)
         return piece

@@ -162,8 +162,9 @@ def test_capital_umlauts_are_written():
 
 
 def test_a_capital_umlaut_is_read_a_second_way_and_a_name_keeps_it():
-    model = swap("öl", "oil", "kauft", "buys")
+    model = swap("öl", "oil", "äpfel", "apples", "kauft", "buys")
     assert translate("Paul kauft Öl.", model, "de-en")[0].translation == "Paul buys oil."
+    assert translate("Paul kauft Äpfel.", model, "de-en")[0].translation == "Paul buys apples."
     assert translate("Özil kauft.", model, "de-en")[0].translation == "Özil buys."
 
 
