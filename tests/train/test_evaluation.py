@@ -58,6 +58,7 @@ def test_the_oracle_is_for_target_context_only(toy_cascade, corpus, tmp_path):
     toy.write_corpus(tmp_path / "one", 1)
     for context in ("real", "oracle"):
         arguments = {"corpus": tmp_path / "one", "hardware": EAGER, "output": tmp_path / context}
+        arguments["options"] = docnmt.Options(safeguards=False)
         assert docnmt.evaluate(tmp_path / "model", context=context, **arguments)["context"] == context
     real, oracle = ((tmp_path / context).read_text().split("\n") for context in ("real", "oracle"))
     assert real[0] == oracle[0]

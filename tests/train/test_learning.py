@@ -34,7 +34,7 @@ def pronoun_accuracy(bundle, **options):
         "model.architecture=concat context.window= context.target_prefix=1",
         "model.architecture=inside",
         "model.architecture=inside model.fusion=sum context.window=prev2-tgt",
-        "model.architecture=outside model.encoder_layers=2 model.decoder_layers=2",
+        "model.architecture=outside model.gate_bias=3",  # or the gate shuts before the context is of any use
     ],
 )
 def test_a_context_model_learns_the_pronoun(tmp_path, settings):
