@@ -13,8 +13,7 @@ import regex
 
 from nmt.engine import Engine
 from nmt.text.context import Context, ContextBuilder
-
-Range = tuple[int, int]
+from nmt.text.lines import Range
 
 WORD = regex.compile(r"[\p{L}\p{M}\p{N}_]+(?:['’.,][\p{L}\p{N}]+)*|[\p{Co}\p{S}]")
 MAX_CHARACTERS = 2000  # of a sentence whose words are aligned

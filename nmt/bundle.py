@@ -68,7 +68,7 @@ def seal_bundle(folder: Path, manifest: Manifest, subwords: Subwords) -> Bundle:
     for name, content in subwords.files.items():
         (folder / name).write_bytes(content)
     files = {path.name: digest(path) for path in sorted(folder.iterdir())}
-    manifest = manifest.model_copy(update={"files": files})
+    manifest = manifest.model_copy(update={"files": files, "format_version": FORMAT_VERSION})
     (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
     for name in files:  # some libraries write files that only their owner can read
         shutil.copymode(folder / MANIFEST, folder / name)

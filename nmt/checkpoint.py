@@ -43,8 +43,11 @@ def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
     """If the manifest names an adapter's base, only the weights that are being trained are stored."""
     model = checkpoint.model
     weights = trainable_weights(model) if checkpoint.manifest.adapter else merged(model).state_dict()
+    dtype = torch.float16 if checkpoint.manifest.precision == "fp16" else None
     with replacing_folder(folder) as new:
-        save_file({name: weight.detach().cpu().contiguous() for name, weight in weights.items()}, new / WEIGHTS)
+        save_file(
+            {name: weight.detach().to("cpu", dtype).contiguous() for name, weight in weights.items()}, new / WEIGHTS
+        )
         seal_bundle(new, checkpoint.manifest, checkpoint.subwords)
 
 
@@ -60,13 +63,13 @@ def _load_bundle(folder: Path) -> Checkpoint:
         model = build_model(manifest.model)
     if manifest.adapter:
         model = _adapted_base(manifest, manifest.adapter)
-    weights = load_file(folder / WEIGHTS)
+    weights = {name: weight.float() for name, weight in load_file(folder / WEIGHTS).items()}
     shapes = {name: weight.shape for name, weight in weights.items()}
     if shapes != {name: weight.shape for name, weight in trainable_weights(model).items()}:
         raise DamagedBundle(folder, "its weights do not fit the model that its manifest describes")
     model.load_state_dict(weights, strict=False, assign=True)
     model = merged(model) if manifest.adapter else model
-    return Checkpoint(model.eval(), manifest.model_copy(update={"adapter": None}), bundle.subwords)
+    return Checkpoint(model.eval(), manifest.model_copy(update={"adapter": None, "precision": "fp32"}), bundle.subwords)
 
 
 def _adapted_base(manifest: Manifest, adapter: Adapter) -> Transformer:

@@ -1,6 +1,7 @@
 """Where a model comes from: a folder or the hub."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,9 @@ class Location:
     @property
     def bundle(self) -> Path | None:
         return self.address if isinstance(self.address, Path) and is_bundle(self.address) else None
+
+
+Locate = Callable[[str], Location]  # from a model's name
 
 
 def parse_location(name: str) -> Location | None:

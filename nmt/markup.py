@@ -7,11 +7,11 @@ from itertools import chain
 
 import regex
 
-from nmt.alignment import WORD, Range
+from nmt.alignment import WORD
 from nmt.errors import LimitError
 from nmt.formats.document import Block, Span, plain_text
 from nmt.text.layout import replace_spans
-from nmt.text.lines import block_sentences
+from nmt.text.lines import Range, block_sentences
 
 Stretch = tuple[int, Range]  # a sentence's number in its block, and a part of that sentence
 

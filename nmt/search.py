@@ -28,6 +28,7 @@ class Hypothesis(NamedTuple):
     score: float
     cut: bool  # it was ended at the length limit
     confidence: float = 0.0  # the mean log-probability of a token
+    log_probs: Sequence[float] = ()  # of each of `tokens`
 
 
 def beam_search(
@@ -54,6 +55,7 @@ def beam_search(
     tokens = np.array([beginning[-1:] for beginning in beginnings], np.int64)  # [B, N]
     parents, totals = np.zeros_like(tokens), np.zeros(tokens.shape)
     written = np.zeros((*tokens.shape, 0), np.int64)  # [B, N, length]
+    running = np.zeros((*tokens.shape, 1))  # [B, N, 1 + length], the total after each token
 
     while len(sentences):
         ranked = decoding.step(tokens, parents, eos, top)
@@ -76,18 +78,20 @@ def beam_search(
                 cut = bool(at_limit[row] and ranked.ids[row, ender, 0] != eos)
                 score = float(scores[row, ender])
                 confidence = score * options.divisor(length + 1) / (length + 1)
-                best[sentences[row]] = Hypothesis(written[row, ender].tolist(), score, cut, confidence)
+                log_probs = np.diff(running[row, ender]).tolist()
+                best[sentences[row]] = Hypothesis(written[row, ender].tolist(), score, cut, confidence, log_probs)
 
         chosen = order[rows, np.argsort(is_eos, axis=1, kind="stable")[:, :beam]]
         tokens, parents, totals = ids[rows, chosen], chosen // top, candidates[rows, chosen]
         written = np.concatenate([written[rows, parents], tokens[..., None]], 2)
+        running = np.concatenate([running[rows, parents], totals[..., None]], 2)
 
         to_beat = np.array([best[sentence].score for sentence in sentences])
         done = at_limit | (totals[:, 0] / options.divisor(length + 1) <= to_beat)
         if done.any():
             kept = decoding.drop(done)
             sentences, tokens, parents = sentences[kept], tokens[kept], parents[kept]
-            totals, written = totals[kept], written[kept]
+            totals, written, running = totals[kept], written[kept], running[kept]
     return best
 
 

@@ -30,7 +30,7 @@ class Translator:
         """A plain text, or its sentences already split."""
         if isinstance(document, str):
             return self.translate_parsed(parse_text(document), options, progress)[1]
-        run = self._begin(options, len(document), progress)
+        run = self._begin(options, progress)
         [segments] = run.documents([document])
         return self._result("\n".join(segment.translation for segment in segments), segments, run)
 
@@ -44,7 +44,7 @@ class Translator:
         if symbols.texts and not options.safeguards:
             raise InputError("safeguards can be turned off only for documents without inline code.")
         sentences = [sentence for block in blocks for sentence in block.sentences]
-        run = self._begin(options, len(sentences), progress)
+        run = self._begin(options, progress)
         [segments] = run.documents([sentences])
         translated = self._with_markup(blocks, segments, run)
         for segment in segments if symbols.texts else ():
@@ -56,19 +56,19 @@ class Translator:
     def translate_documents(
         self, documents: Sequence[Sequence[str]], options: Options, progress: Progress | None = None
     ) -> list[list[Segment]]:
-        return self._begin(options, sum(map(len, documents)), progress).documents(documents)
+        return self._begin(options, progress).documents(documents)
 
     def translate_in_context(
         self, items: Sequence[tuple[Sentence, Context]], options: Options, progress: Progress | None = None
     ) -> list[Segment]:
         """Sentences whose context the caller chose."""
-        return self._begin(options, len(items), progress).segments([(s.text, context) for s, context in items])
+        return self._begin(options, progress).segments([(s.text, context) for s, context in items])
 
-    def _begin(self, options: Options, total: int, progress: Progress | None) -> Run:
+    def _begin(self, options: Options, progress: Progress | None) -> Run:
         if options.reconstruct and "reconstruct" not in self.engine.manifest.tasks:
             kind = self.engine.manifest.model.architecture
             raise InputError(f"reconstruct needs a cascade, and {self.name} is a {kind} model.")
-        return Run(self.engine, self.builder, self.direction, options, total, progress)
+        return Run(self.engine, self.builder, self.direction, options, progress)
 
     def _with_markup(self, blocks: list[FlatBlock], segments: list[Segment], run: Run) -> list[Block]:
         remaining = iter(segments)

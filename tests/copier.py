@@ -26,12 +26,12 @@ def copier(rewrite=lambda text: text, subwords=None, pair="en-de"):
         tokens = subwords.target.encode(output)
         return Hypothesis(tokens, -1.0, False)
 
-    engine.search = lambda inputs, options, **_: [_done(write(given)) for given in inputs]
-    engine.score = lambda pairs: [_done([-random.expovariate(0.3) for _ in [*output, 0]]) for _, output in pairs]
+    engine.search = lambda inputs, options, **_: [done(write(given)) for given in inputs]
+    engine.score = lambda pairs: [done([-random.expovariate(0.3) for _ in [*output, 0]]) for _, output in pairs]
     return Translator("copier", engine, Direction(source_lang=pair[:2], target_lang=pair[3:]))
 
 
-def _done(result):
+def done(result):
     future = Future()
     future.set_result(result)
     return future

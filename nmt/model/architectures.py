@@ -50,7 +50,10 @@ class Transformer(nn.Module):
 
     def forward(self, source: Tokens, context: Tokens, target: Tokens) -> list[Prediction]:
         """Teacher forcing: the target's prediction, followed by the reconstruction's in a cascade."""
-        return [self.predict(self.decoder, self.embedding, target, self.read(source, context))]
+        return [self.translation(source, context, target)]
+
+    def translation(self, source: Tokens, context: Tokens, target: Tokens) -> Prediction:
+        return self.predict(self.decoder, self.embedding, target, self.read(source, context))
 
     def encode(self, tokens: Tokens) -> Encoded:
         states, bias = self.encoder(self.source_vocabulary(tokens.ids), tokens.lengths)
@@ -113,6 +116,10 @@ class Cascade(Transformer):
         reconstruction = self._reconstruct(h, rebuilt)
         read = self._join(h, rebuilt, reconstruction)
         return [self.predict(self.decoder, self.embedding, target, read), reconstruction]
+
+    def reconstruction(self, source: Tokens, context: Tokens) -> Prediction:
+        given, rebuilt = self.roles(source, context)
+        return self._reconstruct(self.encode(given), rebuilt)
 
     def _reconstruct(self, h: Encoded, rebuilt: Tokens) -> Prediction:
         return self.predict(self.intermediate, self.source_vocabulary, rebuilt, [h])

@@ -7,18 +7,20 @@ from pydantic import Field
 
 from nmt.config import Config
 from nmt.model.config import Architecture
-from nmt.text.subwords import BREAK, CONCAT, Subwords
+from nmt.text.subwords import BREAK, CONCAT, Subwords, Vocabulary
 
-Window = Literal["prev2-src", "prev-next-src", "prev2-tgt", "prev1-src"]
+Window = Literal["prev2-src", "prev-next-src", "prev2-tgt", "prev1-src", "prev1-tgt"]
 ProbeName = Literal["random-sentences", "random-words", "fixed", "self", "none"]
 Side = Literal["source", "target"]
 
+FINAL_MARKS = {".", "!", "?", ",", ":", ";", "..."}
 OFFSETS: dict[Window | None, tuple[int, ...]] = {
     None: (),
     "prev2-src": (-2, -1),
     "prev-next-src": (-1, 1),
     "prev2-tgt": (-2, -1),
     "prev1-src": (-1,),
+    "prev1-tgt": (-1,),
 }
 
 
@@ -27,10 +29,18 @@ class ContextConfig(Config):
     target_prefix: int = Field(0, ge=0, le=4)  # earlier translations that concat's decoder starts from
     probe: ProbeName | None = None  # what replaces the context in training
     separators: tuple[str, str] = (BREAK, CONCAT)  # between context sentences, and before the source
+    replace_marks: bool = False  # a separator takes the place of the punctuation mark before it
+    redo_margin: float = Field(0.0, ge=0)  # nats; 0 makes no drafts, and a sentence waits for target context
 
     @property
     def side(self) -> Side:
-        return "target" if self.window == "prev2-tgt" else "source"
+        return "target" if self.window in ("prev2-tgt", "prev1-tgt") else "source"
+
+    @property
+    def reach(self) -> range:
+        """The offsets from the earliest sentence that is read to the latest, the sentence's own included."""
+        offsets = (0, -self.target_prefix, *OFFSETS[self.window])
+        return range(min(offsets), max(offsets) + 1)
 
     @property
     def reads_target(self) -> bool:
@@ -102,14 +112,21 @@ class ContextBuilder:
         prefix = _fit(context.prefix, self.max_tokens)
         given = [sentence.text for sentence in (*window, *prefix)]
         break_piece, concat_piece = self.config.separators
-        joined = [i for s in window for i in (*s.ids, self.subwords.source.id_of(break_piece))][:-1]
-        forced = [i for s in prefix for i in (*s.ids, self.subwords.target.id_of(break_piece))]
+        joined = self._separated(window, self.subwords.source, break_piece)[:-1]
+        forced = self._separated(prefix, self.subwords.target, break_piece)
         # Without context, a model with borrowed separators gets just the input it was pretrained on.
         if self.architecture == "concat" and self.config.window and (window or concat_piece == CONCAT):
             source = [*(joined or eos), self.subwords.source.id_of(concat_piece), *source]
         left_out = context.window is None and self.architecture != "cascade"
         apart = [] if left_out or self.architecture in ("sentence", "concat") else joined + eos
         return ModelInput(self.prompt + source + eos, apart, forced, given)
+
+    def _separated(self, sentences: Sequence[Sentence], vocabulary: Vocabulary, separator: str) -> list[int]:
+        ids: list[int] = []
+        for sentence in sentences:
+            marked = self.config.replace_marks and vocabulary.decode(sentence.ids[-1:]) in FINAL_MARKS
+            ids += [*sentence.ids[: len(sentence.ids) - marked], vocabulary.id_of(separator)]
+        return ids
 
     def _for_encoder(self, sentence: Sentence) -> Sentence:
         if self.config.side == "source" or self.subwords.share_ids:

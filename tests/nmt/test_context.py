@@ -93,3 +93,11 @@ def test_languages():
     assert {language_code(code, "f") for code in ("en", "EN-US", " en_gb ")} == {"en"}
     assert detect_language("Wir sehen uns morgen früh", ["en", "de"]) == "de"
     assert detect_language("see you in the morning", ["de", "en", "fr"]) == "en"
+
+
+def test_a_separator_can_take_the_place_of_a_final_mark():
+    made = builder("concat", window="prev1-src", target_prefix=1, replace_marks=True)
+    ended, open_ended = made.sentence("source", "It is new."), made.sentence("source", "It is new")
+    expected = made.build([99], Context([open_ended], [open_ended]))
+    assert expected.prefix == [*open_ended.ids, BREAK]
+    assert made.build([99], Context([ended], [ended]))[:3] == expected[:3]

@@ -55,6 +55,8 @@ def test_batched_and_cached_equals_single_and_uncached(system, options):
         score, tokens = textbook_search(model, given, limit, options)
         assert found.tokens == tokens
         assert found.score == pytest.approx(score, abs=1e-3)
+        each = uncached(model, given, tokens)[range(len(tokens)), tokens].tolist()
+        assert found.log_probs == pytest.approx(each, abs=1e-3)
 
 
 @pytest.mark.parametrize("system", tiny.SYSTEMS)
