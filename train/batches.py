@@ -1,6 +1,7 @@
 """Grouping sentences of similar length, each with its own context, into padded tensors."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -24,15 +25,21 @@ class Batch(NamedTuple):
     context: Tokens
     target: Tokens  # with any forced prefix
     forced: torch.Tensor  # [B], the length of that prefix
+    focus: torch.Tensor  # [B, T], the target's tokens that need the context
+    alone: Tokens  # the source as a model without context reads it
 
     def parts(self, max_tokens: int) -> list["Batch"]:
         """Short sentences come many to a batch, and their contexts can be long. This bounds the memory."""
         rows = max(1, max_tokens // max(tokens.ids.shape[1] for tokens in (self.source, self.context, self.target)))
-        source, context, target = (
-            map(Tokens, tokens.ids.split(rows), tokens.lengths.split(rows))
-            for tokens in (self.source, self.context, self.target)
+        edges = np.linspace(0, len(self.forced), 1 - (-len(self.forced) // rows), dtype=int).tolist()
+        return [self.rows(slice(*both)) for both in pairwise(edges)]
+
+    def rows(self, chosen: slice) -> "Batch":
+        source, context, target, alone = (
+            Tokens(tokens.ids[chosen], tokens.lengths[chosen])
+            for tokens in (self.source, self.context, self.target, self.alone)
         )
-        return list(map(Batch, source, context, target, self.forced.split(rows)))
+        return Batch(source, context, target, self.forced[chosen], self.focus[chosen], alone)
 
 
 class Batches:
@@ -43,7 +50,7 @@ class Batches:
         probe = builder.config.probe
         self._probe = Probe(probe, builder, corpus.look_up, len(corpus)) if probe else None
         self._sizes = np.maximum(corpus.lengths("source"), corpus.lengths("target")) + 1
-        self.usable = np.flatnonzero(self._sizes <= builder.max_tokens)
+        self.usable = corpus.learnt[self._sizes[corpus.learnt] <= builder.max_tokens]
         if not len(self.usable):
             raise InputError(f"No pair is within data.max_tokens ({builder.max_tokens}); raise it.")
 
@@ -53,6 +60,9 @@ class Batches:
         neighbours = self.corpus.lengths(self.builder.config.side)
         # An estimate that overlooks document boundaries; it only decides which pairs are padded together.
         context = sum(np.roll(neighbours, -offset) for offset in OFFSETS[self.builder.config.window])
+        if self.corpus.drawn:  # where a document is one example
+            context = np.add.reduceat(neighbours, self.corpus.boundaries[:-1]).repeat(np.diff(self.corpus.boundaries))
+            context -= neighbours
         jittered = ((context + np.ones(len(neighbours))) * random.uniform(0.8, 1.2, len(neighbours)))[self.usable]
         classes = np.floor(np.log(self._sizes[self.usable]) / np.log(LENGTH_STEP))
         batches = []
@@ -66,7 +76,7 @@ class Batches:
 
     def load(self, members: Array, epoch: int, device: torch.device) -> Batch:
         random = Random(f"{self.seed}/{epoch}/{members[0]}")
-        corpus, inputs, targets = self.corpus, [], []
+        corpus, inputs, targets, focus, alone = self.corpus, [], [], [], []
         for index in members.tolist():
             source = corpus.look_up("source", index)
             if self._probe:
@@ -75,11 +85,16 @@ class Batches:
                 context = self.builder.gather(index, corpus.document_of(index), corpus.look_up)
             inputs.append(given := self.builder.build(source.ids, context))
             targets.append([*given.prefix, *corpus.look_up("target", index).ids, self.builder.subwords.target.eos])
+            focus.append([*[False] * len(given.prefix), *corpus.focus(index)])
+            alone.append([*self.builder.prompt, *source.ids, self.builder.subwords.source.eos])
+        marks = [own + [False] * (len(target) - len(own)) for own, target in zip(focus, targets, strict=True)]
         return Batch(
             _tokens([given.source for given in inputs], device),
             _tokens([given.context for given in inputs], device),
             _tokens(targets, device),
             torch.tensor([len(given.prefix) for given in inputs], device=device),
+            _tokens(marks, device).ids.bool(),
+            _tokens(alone, device),
         )
 
 

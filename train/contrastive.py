@@ -1,5 +1,6 @@
-"""Contrastive test sets: does the model prefer the translation that fits the context?"""
+"""Contrastive test sets: does the model prefer, and does it write, the translation that fits the context?"""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,11 +12,15 @@ from pydantic import BaseModel, Field, ValidationError
 
 from nmt.config import describe
 from nmt.errors import InputError
+from nmt.results import Options
+from nmt.run import Progress
 from nmt.text.context import Context, ContextBuilder, Sentence, Side
 from nmt.text.probes import Probe
 from nmt.translator import Translator
 from train.corpus import read_lines
-from train.evaluation import Condition, log_likelihoods
+from train.evaluation import Condition, Items, log_likelihoods
+
+PRONOUNS = {"de": {"er", "sie", "es"}, "en": {"he", "she", "it"}}
 
 
 class Item(BaseModel):
@@ -25,6 +30,11 @@ class Item(BaseModel):
     source_context: list[str] = Field(default_factory=list)  # oldest first
     target_context: list[str] = Field(default_factory=list)
     category: str = "all"
+
+    @property
+    def pronoun(self) -> str:
+        """What a category such as `it:er` expects."""
+        return self.category.partition(":")[2].strip().lower()
 
 
 def read_items(path: Path) -> list[Item]:
@@ -41,20 +51,9 @@ def read_items(path: Path) -> list[Item]:
 
 def contrastive_report(translator: Translator, items: Sequence[Item], condition: Condition) -> dict[str, Any]:
     """An item is right when its correct translation is likelier than every other. A tie is wrong."""
-    builder = translator.builder
-    sources = [builder.sentence("source", item.source) for item in items]
-    if condition == "real" or condition == "oracle":
-        contexts = [_own_context(builder, item) for item in items]
-    else:
-
-        def look_up(side: Side, index: int) -> Sentence:
-            return sources[index] if side == "source" else builder.sentence(side, items[index].correct)
-
-        probe, random = Probe(condition, builder, look_up, len(items)), Random(0)
-        contexts = [probe(source, random) for source in sources]
-
+    in_context = _in_context(translator.builder, items, condition)
     candidates = [(i, text) for i, item in enumerate(items) for text in (item.correct, *item.contrastive)]
-    given = [(sources[i], contexts[i]) for i, _ in candidates]
+    given = [in_context[i] for i, _ in candidates]
     scores = iter(log_likelihoods(translator, given, [text for _, text in candidates]))
     outcomes: dict[str, list[bool]] = defaultdict(list)
     too_long = 0
@@ -75,6 +74,41 @@ def contrastive_report(translator: Translator, items: Sequence[Item], condition:
         },
         "notes": notes,
     }
+
+
+def generated_report(
+    translator: Translator, items: Sequence[Item], condition: Condition, options: Options, progress: Progress | None
+) -> dict[str, Any]:
+    """Translates the items that name a pronoun, as a server would. Real target context is the model's own."""
+    rivals = PRONOUNS.get(translator.direction.target_lang, set())
+    items = [item for item in items if item.pronoun in rivals]
+    if not items:
+        return {"generated_accuracy": None}
+    if condition == "real" and translator.builder.config.reads_target:
+        documents = [[*item.source_context, item.source] for item in items]
+        segments = [own[-1] for own in translator.translate_documents(documents, options, progress)]
+    else:
+        segments = translator.translate_in_context(_in_context(translator.builder, items, condition), options, progress)
+    right = [has_pronoun(s.translation, item, rivals) for s, item in zip(segments, items, strict=True)]
+    return {"generated_accuracy": 100 * fmean(right)}
+
+
+def has_pronoun(output: str, item: Item, rivals: set[str]) -> bool:
+    """Whether it has the expected pronoun, and no rival that the reference lacks."""
+    written, allowed = (rivals.intersection(re.findall(r"\w+", text.lower())) for text in (output, item.correct))
+    return item.pronoun in written and written <= allowed | {item.pronoun}
+
+
+def _in_context(builder: ContextBuilder, items: Sequence[Item], condition: Condition) -> Items:
+    sources = [builder.sentence("source", item.source) for item in items]
+    if condition == "real" or condition == "oracle":
+        return [(source, _own_context(builder, item)) for source, item in zip(sources, items, strict=True)]
+
+    def look_up(side: Side, index: int) -> Sentence:
+        return sources[index] if side == "source" else builder.sentence(side, items[index].correct)
+
+    probe, random = Probe(condition, builder, look_up, len(items)), Random(0)
+    return [(source, probe(source, random)) for source in sources]
 
 
 def _own_context(builder: ContextBuilder, item: Item) -> Context:

@@ -6,6 +6,7 @@ from random import Random
 from statistics import fmean
 from typing import Any, Literal
 
+from nmt.asking import results
 from nmt.errors import InputError
 from nmt.results import Options, Segment
 from nmt.run import Progress
@@ -47,12 +48,8 @@ def log_likelihoods(translator: Translator, items: Items, targets: Sequence[str]
     pairs = list(zip(inputs, map(engine.subwords.target.encode, targets), strict=True))
     room = engine.manifest.model.max_positions
     fitting = [i for i, (x, y) in enumerate(pairs) if len(x.source) <= room and len(y) <= engine.output_room(x)]
-    futures = dict(zip(fitting, engine.score([pairs[i] for i in fitting]), strict=True))
-    try:
-        return [sum(futures[i].result()) if i in futures else None for i in range(len(pairs))]
-    finally:
-        for future in futures.values():
-            future.cancel()
+    scores = dict(zip(fitting, results(engine.score([pairs[i] for i in fitting])), strict=True))
+    return [sum(scores[i]) if i in scores else None for i in range(len(pairs))]
 
 
 @dataclass
@@ -85,7 +82,7 @@ class Evaluation:
         return self.translator.translate_in_context(self._items(condition), options, self.progress)
 
     def context_use(self, condition: Condition, segments: Sequence[Segment]) -> dict[str, float | None]:
-        return {"cxmi": self._cxmi(condition), "reconstruction_bleu": self._reconstruction_bleu(segments)}
+        return {"cxmi": self._cxmi(condition), "reconstruction_bleu": self.reconstruction_bleu(segments)}
 
     def _look_up(self, side: Side, index: int) -> Sentence:
         return self._sentences[side][index]
@@ -108,7 +105,7 @@ class Evaluation:
         gains = [a - b for a, b in zip(*both, strict=True) if a is not None and b is not None]
         return fmean(gains) if gains else None
 
-    def _reconstruction_bleu(self, segments: Sequence[Segment]) -> float | None:
+    def reconstruction_bleu(self, segments: Sequence[Segment]) -> float | None:
         segments = [segment for segment in segments if segment.reconstruction is not None]
         if not segments:
             return None

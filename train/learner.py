@@ -13,6 +13,7 @@ from train.batches import Batch
 from train.objective import LOSSES, Objective
 from train.processes import Processes
 from train.recipe import Training
+from train.schedule import rate_factors
 
 MIN_PART_TOKENS, MIN_CPU_PART_TOKENS = 16384, 384
 CPU_PART_BUDGET = 4 * 10**10  # tokens times parameters: under a gigabyte of activations
@@ -22,11 +23,15 @@ class Learner:
     def __init__(self, objective: Objective, config: Training, processes: Processes) -> None:
         self.objective, self.config, self.processes = objective.to(processes.device), config, processes
         self.weights = trainable_weights(objective.model)
-        self.optimizer = torch.optim.Adam(self.weights.values(), betas=config.betas, eps=1e-9, fused=True)
+        groups = [{"params": list(self.weights.values()), "factor": 1.0}]
+        if config.relative_rate:
+            factors = rate_factors(objective.model)
+            groups = [{"params": [weight], "factor": factors[name]} for name, weight in self.weights.items()]
+        self.optimizer = torch.optim.Adam(groups, betas=config.betas, eps=1e-9, fused=True)
         self.parallel = DistributedDataParallel(objective) if processes.count > 1 else None
         self.part_tokens = max(MIN_PART_TOKENS, 2 * config.batch_tokens)
         if processes.device.type == "cpu":  # where larger parts are no faster, and their activations fill the host
-            size = sum(weight.numel() for weight in objective.parameters())
+            size = sum(weight.numel() for weight in objective.model.parameters())
             self.part_tokens = min(self.part_tokens, max(MIN_CPU_PART_TOKENS, CPU_PART_BUDGET // size))
         self.precision = config.precision
         if self.precision == "auto":
@@ -59,7 +64,8 @@ class Learner:
         self.scaler.unscale_(self.optimizer)
         if self.config.clip_norm:
             torch.nn.utils.clip_grad_norm_(self.weights.values(), self.config.clip_norm, foreach=True)
-        self.optimizer.param_groups[0]["lr"] = rate
+        for group in self.optimizer.param_groups:
+            group["lr"] = rate * group["factor"]
         self.scaler.step(self.optimizer)
         self.scaler.update()
         self.optimizer.zero_grad()

@@ -6,12 +6,16 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from pathlib import Path
 
+from nmt.bundle import digest
 from nmt.errors import InputError
+from nmt.location import Locate
 from nmt.storage import build_once
 from nmt.text.subwords import Subwords
 from train import toy
-from train.corpus import Corpus
-from train.encoded import EncodedCorpus, encode_corpora
+from train.back_translation import back_translate
+from train.corpus import Corpus, Pair
+from train.encoded import EncodedCorpus, encode_corpora, encode_examples
+from train.examples.drawing import draw_examples, own_examples
 from train.recipe import Recipe
 from train.subword_training import train_subwords
 
@@ -19,20 +23,36 @@ logger = logging.getLogger(__name__)
 
 CACHE_VERSION = 1  # part of each entry's name, so that entries of another layout are never read
 HELD_OUT_DOCUMENTS = 100
+OWN_PREFIX, OWN_TEXT = "docnmt:", Path(__file__).parent / "text"
 
 
 def open_corpora(recipe: Recipe, split: str) -> list[Corpus]:
-    """`split` is train, valid or test."""
+    """`split` is train, mined, valid or test."""
     data = recipe.data
-    if data.generated_documents:
+    if data.generated_documents and split != "mined":
         if {data.source_lang, data.target_lang} != {"de", "en"}:
             raise InputError("data.generated_documents are in de and en only.")
         count = data.generated_documents if split == "train" else HELD_OUT_DOCUMENTS
         folder = _cached(recipe, "generated", (split, count), lambda new: toy.write_corpus(new / split, count))
         return [Corpus(str(folder / split), data.source_lang, data.target_lang)]
-    names = {"train": data.train, "valid": data.valid, "test": (data.test,) if data.test else ()}[split]
-    located = [",".join(str(data.folder / Path(part).expanduser()) for part in name.split(",")) for name in names]
+    names = {"train": data.train, "mined": data.mined, "valid": data.valid, "test": [data.test] if data.test else []}
+    located = [",".join(str(_path(recipe, part)) for part in name.split(",")) for name in names[split]]
     return [Corpus(location, data.source_lang, data.target_lang) for location in located]
+
+
+def back_translated(recipe: Recipe, locate: Locate) -> list[Corpus]:
+    if (wanted := recipe.data.back_translation) is None:
+        return []
+    files, model = [_path(recipe, name) for name in wanted.text], locate(wanted.model)
+    if missing := [file for file in files if not file.is_file()]:
+        raise InputError(f"data.back_translation.text: there is no file {missing[0]}.")
+    languages = recipe.data.source_lang, recipe.data.target_lang
+
+    def write(folder: Path) -> None:
+        back_translate(files, model, *languages, folder / "pairs.jsonl")
+
+    key = languages, model, [digest(file) for file in files]
+    return [Corpus(str(_cached(recipe, "back-translated", key, write) / "pairs.jsonl"), *languages)]
 
 
 def learn_subwords(recipe: Recipe) -> Subwords:
@@ -48,14 +68,34 @@ def learn_subwords(recipe: Recipe) -> Subwords:
     return Subwords.read(_cached(recipe, "subwords", (_stamp(recipe, corpora), recipe.subwords, both), learn))
 
 
-def encode(recipe: Recipe, split: str, subwords: Subwords) -> EncodedCorpus:
-    corpora = open_corpora(recipe, split)
+def encode(recipe: Recipe, split: str, subwords: Subwords, added: Sequence[Corpus] = ()) -> EncodedCorpus:
+    corpora, mix = [*open_corpora(recipe, split), *added], recipe.examples
+    mined = open_corpora(recipe, "mined") if split == "train" else []
+    reading = mix, recipe.data.target_lang, recipe.context.reach
 
     def write(folder: Path) -> None:
         logger.info("Encoding the %s corpus", split)
-        encode_corpora(corpora, subwords, folder)
+        if not mix.wanted:
+            encode_corpora(corpora, subwords, folder)
+        elif split == "train":
+            drawn = draw_examples(_documents(corpora), _documents(mined), *reading, recipe.seed)
+            encode_examples(drawn, [*corpora, *mined], subwords, folder)
+        else:
+            encode_examples(own_examples(_documents(corpora), *reading), corpora, subwords, folder)
 
-    return EncodedCorpus(_cached(recipe, split, (_stamp(recipe, corpora), subwords.files), write))
+    key = _stamp(recipe, corpora), subwords.files
+    drawing = (_stamp(recipe, mined), reading, recipe.seed) if mix.wanted else ()
+    return EncodedCorpus(_cached(recipe, split, (*key, *drawing), write))
+
+
+def _documents(corpora: Sequence[Corpus]) -> list[list[Pair]]:
+    return [document for corpus in corpora for document in corpus.documents()]
+
+
+def _path(recipe: Recipe, name: str) -> Path:
+    if name.startswith(OWN_PREFIX):
+        return OWN_TEXT / name.removeprefix(OWN_PREFIX)
+    return recipe.data.folder / Path(name).expanduser()
 
 
 def _stamp(recipe: Recipe, corpora: Sequence[Corpus]) -> object:

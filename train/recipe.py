@@ -3,7 +3,15 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
 from nmt.config import Config
 from nmt.model.config import Shape
@@ -14,14 +22,28 @@ from nmt.text.languages import language_code
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 
 
+def _one_or_many(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_one_or_many)]
+
+
+class BackTranslation(Config):
+    model: str  # from the target language into the source language
+    text: Names = Field(min_length=1)  # files in the target language, with a sentence a line
+
+
 class Data(Config):
     source_lang: str
     target_lang: str
     folder: UserPath = Path()  # what the corpora's paths are relative to
-    train: tuple[str, ...] = ()
-    valid: tuple[str, ...] = ()
+    train: Names = ()
+    valid: Names = ()
     test: str | None = None  # read by studies only
     generated_documents: NonNegativeInt = 0  # in place of the three above
+    mined: Names = ()  # more corpora, for selected and synthetic examples only
+    back_translation: BackTranslation | None = None  # adds to `train`
     max_tokens: int = Field(140, ge=8)
     cache: UserPath | None = None  # None: `cache` in the output folder
 
@@ -30,11 +52,6 @@ class Data(Config):
     def _code(cls, written: str) -> str:
         return language_code(written, "data")
 
-    @field_validator("train", "valid", mode="before")
-    @classmethod
-    def _one_or_many(cls, value: Any) -> Any:
-        return [value] if isinstance(value, str) else value
-
     @model_validator(mode="after")
     def _has_text(self) -> Self:
         if self.generated_documents and (self.train or self.valid or self.test):
@@ -42,6 +59,24 @@ class Data(Config):
         if not self.generated_documents and not (self.train and self.valid):
             raise ValueError("train and valid must each name a corpus")
         return self
+
+
+class Examples(Config):
+    """How many of each kind make an epoch. With none at all, it is the corpus as it stands."""
+
+    selected: NonNegativeInt = 0  # real sentences that need their context, with it
+    synthetic: NonNegativeInt = 0  # such sentences, rewritten to follow one from elsewhere
+    plain: NonNegativeInt = 0  # any sentence with its context
+    empty: NonNegativeInt = 0  # any sentence alone
+    unrelated: NonNegativeInt = 0  # any sentence after a random one
+
+    @property
+    def wanted(self) -> bool:
+        return any(self.model_dump().values())
+
+    @property
+    def use_cues(self) -> bool:
+        return bool(self.selected or self.synthetic)
 
 
 class SubwordTraining(Config):
@@ -53,6 +88,7 @@ class SubwordTraining(Config):
 class Base(Config):
     model: str
     adapter_rank: NonNegativeInt = 0  # 0 trains every weight
+    half_precision: bool = False  # store the adapters in 16 bits
 
 
 class Training(Config):
@@ -62,11 +98,15 @@ class Training(Config):
 
     schedule: Literal["noam", "inverse-sqrt", "linear", "constant"] = "noam"
     rate: float = Field(1.0, gt=0)  # Noam's factor, or the highest learning rate of the others
+    relative_rate: bool = False  # an adapter's rate follows the size of the weights that it adapts
     warmup_steps: NonNegativeInt = 4000
     betas: tuple[float, float] = (0.9, 0.98)
     clip_norm: float = Field(1.0, ge=0)  # 0: no clipping
     label_smoothing: float = Field(0.1, ge=0, lt=1)
     alpha: float = Field(0.5, gt=0, le=1)  # the translation's share of a cascade's loss
+    reconstructed: float = Field(1.0, gt=0, le=1)  # the share of a batch that a cascade reconstructs
+    anchor: float = Field(0.0, ge=0, le=1)  # how far tokens follow the base's distribution, not the reference
+    focus_weight: float = Field(1.0, gt=0)  # of the tokens that need context; they always follow the reference
 
     max_epochs: PositiveInt = 100
     max_steps: NonNegativeInt = 0  # 0: no limit
@@ -92,6 +132,7 @@ class Recipe(Config):
     output: UserPath
     seed: NonNegativeInt = 1
     data: Data
+    examples: Examples = Examples()
     subwords: SubwordTraining = SubwordTraining()
     base: Base | None = None
     model: Shape = Shape()
@@ -115,6 +156,12 @@ class Recipe(Config):
         self.context.check(self.model.architecture)
         if self.base is None and self.model.max_positions < 2 * self.data.max_tokens:
             raise ValueError("model.max_positions must be at least twice data.max_tokens")
+        if self.data.mined and not self.examples.use_cues:
+            raise ValueError("data.mined needs examples.selected or examples.synthetic")
+        if self.training.anchor and self.base is None:
+            raise ValueError("training.anchor needs a base.model")
+        if self.examples.use_cues and {self.data.source_lang, self.data.target_lang} != {"de", "en"}:
+            raise ValueError("examples.selected and examples.synthetic are for de and en only; set them to 0")
         return self
 
     @property

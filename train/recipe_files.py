@@ -14,7 +14,7 @@ from nmt.errors import InputError
 RECIPES = Path(__file__).parent / "recipes"
 STUDIES = RECIPES / "studies"
 # `--set output=2024` names a folder, not a number.
-TEXT_KEYS = ("output", "data.folder", "data.cache", "data.test", "base.model")
+TEXT_KEYS = ("output", "data.folder", "data.cache", "data.test", "data.back_translation.model", "base.model")
 
 Table = dict[str, Any]
 Checked = TypeVar("Checked", bound=Config)

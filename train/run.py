@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -14,17 +14,19 @@ from filelock import FileLock, Timeout
 from nmt.bundle import check_replaceable
 from nmt.checkpoint import Checkpoint
 from nmt.errors import InputError
+from nmt.location import Locate
 from nmt.progress import progress_bar
 from nmt.storage import remove_partial
 from train.batches import Batches
+from train.corpus import Corpus
 from train.encoded import SIDES
 from train.learner import Learner
 from train.loop import Loop, Record
 from train.objective import Objective
-from train.preparation import encode, open_corpora
+from train.preparation import back_translated, encode, open_corpora
 from train.processes import Processes, find_processes
 from train.recipe import Recipe
-from train.start import Locate, starting_point
+from train.start import starting_point
 from train.state import STATE_FILE, State, check_same_run, read_state, restore_tensors, save_state
 
 logger = logging.getLogger(__name__)
@@ -35,7 +37,7 @@ BUNDLES = ("best", "last")
 def run_training(recipe: Recipe, locate: Locate, *, resume: bool = False, bar: bool = True) -> State:
     """Leaves the bundles `best` and `last` in the output folder. Resuming a run that never began begins it."""
     config, state_file = recipe.training, recipe.output / STATE_FILE
-    for split in ("train", "valid"):  # a wrong path is reported before the slow steps
+    for split in ("train", "mined", "valid"):  # a wrong path is reported before the slow steps
         open_corpora(recipe, split)
     processes = find_processes(config.device)
     if config.threads:
@@ -45,8 +47,9 @@ def run_training(recipe: Recipe, locate: Locate, *, resume: bool = False, bar: b
         if processes.leads:
             stack.enter_context(_claim(recipe.output))
         earlier = _earlier_state(recipe.output, resume=resume)
-        checkpoint = starting_point(recipe, locate)
-        train, valid = (_batches(recipe, split, checkpoint, processes) for split in ("train", "valid"))
+        checkpoint, anchor = starting_point(recipe, locate)
+        train = _batches(recipe, "train", checkpoint, processes, back_translated(recipe, locate))
+        valid = _batches(recipe, "valid", checkpoint, processes)
         base_digest = checkpoint.manifest.origin.get("base_digest")
         state = State(recipe.model_dump(mode="json"), _digest(train, valid), base_digest)
         if earlier:
@@ -56,7 +59,7 @@ def run_training(recipe: Recipe, locate: Locate, *, resume: bool = False, bar: b
         stack.enter_context(processes.joined())
         if not processes.agree(state.step):
             raise InputError(f"The processes found different states in {recipe.output}. They must share that folder.")
-        objective = Objective(checkpoint.model, config.label_smoothing, config.alpha, len(train.builder.prompt))
+        objective = Objective(checkpoint.model, config, len(train.builder.prompt), anchor)
         learner = Learner(objective, config, processes)
         if earlier:
             restore_tensors(state_file, learner.weights, learner.optimizer)
@@ -100,11 +103,13 @@ def _claim(output: Path) -> Iterator[None]:
         yield
 
 
-def _batches(recipe: Recipe, split: str, checkpoint: Checkpoint, processes: Processes) -> Batches:
-    corpus, manifest = encode(recipe, split, checkpoint.subwords), checkpoint.manifest
+def _batches(
+    recipe: Recipe, split: str, checkpoint: Checkpoint, processes: Processes, added: Sequence[Corpus] = ()
+) -> Batches:
+    corpus, manifest = encode(recipe, split, checkpoint.subwords, added), checkpoint.manifest
     builder = manifest.builder(checkpoint.subwords, manifest.directions[0])
     batches = Batches(corpus, builder, recipe.training, recipe.seed)
-    skipped = corpus.skipped + Counter({f"over {manifest.max_tokens} tokens": len(corpus) - len(batches.usable)})
+    skipped = corpus.skipped + Counter({f"over {manifest.max_tokens} tokens": len(corpus.learnt) - len(batches.usable)})
     if processes.leads:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items()) or "none"
         documents = len(corpus.boundaries) - 1

@@ -2,16 +2,15 @@
 
 import hashlib
 import logging
-from collections.abc import Callable
 
 import torch
 
 from nmt.checkpoint import Checkpoint, load_checkpoint
 from nmt.errors import InputError
-from nmt.location import Location
+from nmt.location import Locate, Location
 from nmt.manifest import Adapter, Direction, Manifest
 from nmt.model.adapters import add_adapters
-from nmt.model.architectures import build_model
+from nmt.model.architectures import Transformer, build_model
 from nmt.model.config import Arrangement, ModelConfig
 from nmt.model.warm_start import warm_start
 from nmt.search import SearchOptions
@@ -20,11 +19,14 @@ from train.recipe import Base, Recipe
 
 logger = logging.getLogger(__name__)
 
-Locate = Callable[[str], Location]  # from a model's name
 
-
-def starting_point(recipe: Recipe, locate: Locate) -> Checkpoint:
-    return _from_base(recipe, recipe.base, locate(recipe.base.model)) if recipe.base else _from_scratch(recipe)
+def starting_point(recipe: Recipe, locate: Locate) -> tuple[Checkpoint, Transformer | None]:
+    """The model to train, and the base if training is anchored to it."""
+    if recipe.base is None:
+        return _from_scratch(recipe), None
+    location = locate(recipe.base.model)
+    base = load_checkpoint(location)
+    return _from_base(recipe, recipe.base, base, location), base.model if recipe.training.anchor else None
 
 
 def _from_scratch(recipe: Recipe) -> Checkpoint:
@@ -46,8 +48,7 @@ def _from_scratch(recipe: Recipe) -> Checkpoint:
     return Checkpoint(build_model(config), manifest, subwords)
 
 
-def _from_base(recipe: Recipe, wanted: Base, location: Location) -> Checkpoint:
-    base = load_checkpoint(location)
+def _from_base(recipe: Recipe, wanted: Base, base: Checkpoint, location: Location) -> Checkpoint:
     if (kind := base.manifest.model.architecture) != "sentence":
         raise InputError(f"base.model must be a sentence model, and {wanted.model} is a {kind} model.")
     pair = f"{recipe.data.source_lang}-{recipe.data.target_lang}"
@@ -77,6 +78,7 @@ def _from_base(recipe: Recipe, wanted: Base, location: Location) -> Checkpoint:
         context = context.model_copy(update={"separators": base.manifest.context.separators})
     manifest = Manifest(
         model=model.config,
+        precision="fp16" if adapter and wanted.half_precision else "fp32",
         adapter=adapter,
         context=context,
         directions=directions,

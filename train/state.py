@@ -21,7 +21,9 @@ STATE_VERSION = 1
 FREE_KEYS = {
     "output",
     "base.model",
-    *(f"data.{key}" for key in ("folder", "train", "valid", "test", "cache")),
+    "context.redo_margin",
+    "data.back_translation.text",
+    *(f"data.{key}" for key in ("folder", "train", "mined", "valid", "test", "cache")),
     *(f"training.{key}" for key in ("max_epochs", "max_steps", "patience", "save_every", "accumulate")),
     *(f"training.{key}" for key in ("device", "precision", "threads", "tensorboard")),
 }

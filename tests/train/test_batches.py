@@ -46,7 +46,7 @@ def test_each_context_moves_with_its_sentence(corpus, window):
         for source, context, target in zip(*map(texts, batch[:3]), strict=True):
             seen.append(i := packed["en"].index(source))
             neighbours = [i + offset for offset in OFFSETS[window] if (i + offset) // 5 == i // 5]
-            assert context == "".join(packed["de" if window == "prev2-tgt" else "en"][j] for j in neighbours)
+            assert context == "".join(packed["de" if window.endswith("tgt") else "en"][j] for j in neighbours)
             assert target == packed["de"][i]
     assert seen != sorted(seen) == list(range(COUNT))
 
@@ -65,7 +65,7 @@ def test_batches_keep_their_limits_and_differ_between_epochs(corpus):
 @pytest.mark.parametrize("system", ["concat", "cascade", "re-context"])
 def test_the_losses_cover_the_right_tokens(corpus, system):
     model = tiny.checkpoint(**tiny.SYSTEMS[system], max_tokens=99)
-    made, objective = batches(corpus, model), Objective(model.model, 0.1, alpha=0.7, prompt_tokens=0).eval()
+    made, objective = batches(corpus, model), Objective(model.model, Training(alpha=0.7), prompt_tokens=0).eval()
     expected = 0
     for index in range(3):
         one = made.load(np.array([index]), 0, CPU)

@@ -1,8 +1,12 @@
-"""Finds personal and possessive pronouns with spaCy, which is imported only when text is tagged."""
+"""Finds pronouns, and the genders of German nouns, with spaCy, which is imported only when text is tagged."""
 
 import sys
 from dataclasses import dataclass
 from importlib.util import find_spec
+from typing import NamedTuple
+
+from nmt.errors import InputError
+from nmt.text.lines import Range
 
 # Small enough to bound the tagger's memory, which grows with the tokens in a batch.
 BATCH_SENTENCES = 64
@@ -19,11 +23,11 @@ class Tagger:
     model: str
     pronoun_tags: tuple[str, ...]
 
-    def obstacle(self) -> str | None:
+    def obstacle(self, purpose: str = "APT") -> str | None:
         if find_spec(self.model) is not None:
             return None
         return (
-            f"APT needs the spaCy model {self.model}. Install it with "
+            f"{purpose} needs the spaCy model {self.model}. Install it with "
             f"`{sys.executable} -m spacy download {self.model}`, or in a conda environment with "
             f"`conda install -c conda-forge spacy-model-{self.model}`."
         )
@@ -48,3 +52,26 @@ TAGGERS = {
     "de": Tagger("de_core_news_sm", ("PPER", "PPOSAT", "PPOSS")),
     "en": Tagger("en_core_web_sm", ("PRP", "PRP$")),
 }
+
+
+class Word(NamedTuple):
+    text: str
+    span: Range
+    tag: str  # of the Stuttgart-Tübingen set
+    gender: str  # Masc, Fem, Neut or empty
+    plural: bool
+
+
+def german_words(sentences: list[str]) -> list[list[Word]]:
+    if obstacle := TAGGERS["de"].obstacle("Finding examples that need context"):
+        raise InputError(obstacle)
+    import spacy
+
+    pipeline = spacy.load(TAGGERS["de"].model, enable=["tok2vec", "tagger", "morphologizer"])
+    return [
+        [
+            Word(t.text, (t.idx, t.idx + len(t)), t.tag_, "".join(t.morph.get("Gender", [])), "Number=Plur" in t.morph)
+            for t in document
+        ]
+        for document in pipeline.pipe(sentences, batch_size=BATCH_SENTENCES)
+    ]

@@ -13,7 +13,7 @@ from typing import Any
 from nmt.checkpoint import load_checkpoint
 from nmt.engine import eager_engine
 from nmt.errors import InputError, ModelError
-from nmt.location import Location
+from nmt.location import Locate, Location
 from nmt.results import Options
 from nmt.runtime.placement import Hardware, place, usable_cores
 from nmt.storage import write_text
@@ -24,7 +24,6 @@ from train.metrics import References
 from train.preparation import open_corpora
 from train.processes import find_processes
 from train.run import run_training
-from train.start import Locate
 from train.study.plan import Study, System
 from train.study.report import Outcome, write_report
 

@@ -1,0 +1,1 @@
+"""Training examples in which context matters far more often than it does in running text."""

@@ -1,0 +1,57 @@
+"""Rewriting a sentence's pronouns for another referent, so that only the context can tell which is meant."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from nmt.text.lines import Range
+from train.examples.cues import THINGS, Need, Referent
+from train.metrics.tagger import Word
+
+# Only the masculine shows its case, so only sentences that have it are rewritten.
+_GERMAN = {
+    Referent.MASCULINE: {},
+    Referent.FEMININE: {"er": "sie", "ihn": "sie", "ihm": "ihr", "sein": "ihr"},
+    Referent.NEUTER: {"er": "es", "ihn": "es"},
+}
+_ENGLISH = {
+    Referent.MASCULINE: {"er": "it", "ihn": "it", "ihm": "it"},
+    Referent.FEMININE: {"er": "it", "ihn": "it", "ihm": "it"},
+    Referent.MAN: {"er": "he", "ihn": "him", "ihm": "him"},
+    Referent.WOMAN: {"er": "she", "ihn": "her", "ihm": "her"},
+}
+
+Rewritten = tuple[str, str, Need]  # the source, the target, and what they need
+
+
+def variants(source: str, target: str, german: Sequence[Word], need: Need, target_lang: str) -> list[Rewritten]:
+    """The pair for each referent that it can be made to have. That is only its own, if it cannot be rewritten."""
+    if target_lang == "de" and need.referent == Referent.MASCULINE:
+        rewritten = ((referent, _in_german(target, need.focus, referent)) for referent in THINGS.values())
+        return [(source, text, Need(referent, focus)) for referent, (text, focus) in rewritten]
+    pronouns = [word for word in german if re.fullmatch(r"(?i)er|ih[nm]|sein\w+", word.text)]
+    simple = len(pronouns) == len(need.focus) == 1 and pronouns[0].text.lower() in _ENGLISH[Referent.MAN]
+    if target_lang == "en" and need.referent == Referent.MASCULINE and simple:
+        return [_in_both(source, target, pronouns[0], need.focus, referent) for referent in _ENGLISH]
+    return [(source, target, need)]
+
+
+def _in_german(text: str, pronouns: list[Range], referent: Referent) -> tuple[str, list[Range]]:
+    table = _GERMAN[referent]
+    return _replaced(text, pronouns, lambda word: re.sub(r"^sein|^\w+", lambda m: table.get(m[0], m[0]), word))
+
+
+def _in_both(german: str, english: str, pronoun: Word, focus: list[Range], referent: Referent) -> Rewritten:
+    gender = Referent.FEMININE if referent in (Referent.FEMININE, Referent.WOMAN) else Referent.MASCULINE
+    english, focus = _replaced(english, focus, lambda _: _ENGLISH[referent][pronoun.text.lower()])
+    return _in_german(german, [pronoun.span], gender)[0], english, Need(referent, focus)
+
+
+def _replaced(text: str, spans: list[Range], change: Callable[[str], str]) -> tuple[str, list[Range]]:
+    """`change` works in lower case. Returns the new text, and where the new words stand."""
+    new, moved, done = "", [], 0
+    for start, end in spans:
+        word = change(text[start:end].lower())
+        new += text[done:start] + (word.capitalize() if text[start].isupper() else word)
+        moved.append((len(new) - len(word), len(new)))
+        done = end
+    return new + text[done:], moved
