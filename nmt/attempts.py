@@ -15,6 +15,7 @@ IN_PARTS = "The sentence is over the model's length and was translated in parts.
 MAX_RETRIES = 2
 # Nats a token. What T5 writes below this has little to do with its source, and it invents most for short ones.
 MIN_CONFIDENCE, MIN_CONFIDENCE_IF_SHORT, SHORT_WORDS = -0.95, -0.8, 6
+USUAL_GROWTH = 1.5  # a translation's tokens for each of its source's, at most
 # A model that is forbidden to copy writes something else even for a name. That is believed only if it scores
 # within this of the copy: a margin, and more for each word.
 NO_COPY_MARGIN, NO_COPY_MARGIN_A_WORD = 1.5, 0.2
@@ -108,19 +109,30 @@ def _attempt(
     first = mask.text.split()[0]
     spellings = (first.lower(), first.capitalize()) if form.no_copy else ()
     avoided = sorted({i for spelling in spellings for i in target.encode(spelling)[:1]})
-    hypotheses = yield Question([source.encode(part) for part in form.parts], with_context, avoided)
+    parts = [source.encode(part) for part in form.parts]
+    hypotheses = yield Question(parts, with_context, avoided)
 
     pairs = [(part, target.decode(h.tokens, UNKNOWN)) for part, h in zip(form.parts, hypotheses, strict=True)]
     found = [find_faults(part, output, setting.source_lang, setting.target_lang) for part, output in pairs]
     faults = set[Fault]().union(*found, [Fault.CUT] * any(hypothesis.cut for hypothesis in hypotheses))
-    least = MIN_CONFIDENCE_IF_SHORT if len(mask.text.split()) <= SHORT_WORDS else MIN_CONFIDENCE
-    if any(h.confidence < least and len(h.tokens) > 3 for h in hypotheses):
+    short = len(mask.text.split()) <= SHORT_WORDS
+    if any(_unsure(*both, short=short) for both in zip(hypotheses, parts, strict=True)):
         faults.add(Fault.UNSURE)
     if Fault.EMPTY in faults and not all(Fault.EMPTY in own for own in found):
         faults ^= {Fault.EMPTY}
         faults.add(Fault.SHORT)
     output = rephrasing.joined(mask.text, form, [without_loops(output, part) for part, output in pairs], setting)
     return _Outcome(mask.restore(output), faults, _score(hypotheses), with_context)
+
+
+def _unsure(hypothesis: Hypothesis, source: list[int], *, short: bool) -> bool:
+    if len(hypothesis.tokens) <= 3:
+        return False
+    if not short:
+        return hypothesis.confidence < MIN_CONFIDENCE
+    # An invention that runs on would water down its own mean.
+    surplus = max(1, (len(hypothesis.tokens) + 1) / (USUAL_GROWTH * len(source) + 1))
+    return hypothesis.confidence * surplus < MIN_CONFIDENCE_IF_SHORT
 
 
 def _score(hypotheses: list[Hypothesis]) -> float:

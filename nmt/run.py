@@ -60,7 +60,7 @@ class Run:
         glossary = Glossary(options.glossary, direction.source_lang, direction.target_lang)
         self._setting = setting = Setting(engine.subwords, direction.source_lang, direction.target_lang, glossary)
         self._mask = cache(lambda sentence: Mask(sentence, setting))
-        self._margin = builder.config.redo_margin if options.use_context else 0.0
+        self._margin = builder.config.redo_margin if options.use_context and not builder.config.probe else 0.0
         self._done, self._total, self._progress = 0, 0, progress or (lambda done, total: None)
 
     def documents(self, documents: Sequence[Sequence[str]]) -> list[list[Segment]]:
@@ -73,6 +73,8 @@ class Run:
         ]
 
     def segments(self, items: Sequence[tuple[str, Context]]) -> list[Segment]:
+        if any(context.window is None for _, context in items):  # nothing to check a draft against
+            self._margin = 0.0
         sentences = self._begin([source for source, _ in items])
         self._translate([(sentence, context) for sentence, (_, context) in zip(sentences, items, strict=True)])
         return self._segments(sentences)

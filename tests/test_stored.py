@@ -1,4 +1,4 @@
-"""Files as format version 1 wrote them. They are never made again: every release must open them as they are."""
+"""Files as each format version wrote them. They are never made again: every release must open them as they are."""
 
 import json
 import shutil
@@ -33,6 +33,13 @@ def test_a_bundle_gives_what_it_gave(name):
         assert found["score"] == pytest.approx(segment["score"], abs=0.05)
         if name != "onnx":  # int8 rounds differently from one processor to the next
             assert found | {"score": 0} == segment | {"score": 0}
+
+
+def test_an_adapter_bundle_gives_what_it_gave(monkeypatch):
+    folder = STORED.with_name("v2")
+    monkeypatch.setattr("nmt.hub.download", lambda hub_id, revision: folder / revision)
+    expected = json.loads((folder / "expected.json").read_bytes())["adapter"]
+    assert outcome(folder / "adapter") == [own | {"score": pytest.approx(own["score"], abs=0.01)} for own in expected]
 
 
 def test_a_run_resumes(tmp_path):

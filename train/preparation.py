@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from nmt.bundle import digest
+from nmt.bundle import digest, read_manifest
 from nmt.errors import InputError
 from nmt.location import Locate
 from nmt.storage import build_once
@@ -49,9 +49,9 @@ def back_translated(recipe: Recipe, locate: Locate) -> list[Corpus]:
     languages = recipe.data.source_lang, recipe.data.target_lang
 
     def write(folder: Path) -> None:
-        back_translate(files, model, *languages, folder / "pairs.jsonl")
+        back_translate(files, model, languages, recipe.training.device, folder / "pairs.jsonl")
 
-    key = languages, model, [digest(file) for file in files]
+    key = languages, read_manifest(model.bundle).files if model.bundle else model, [digest(file) for file in files]
     return [Corpus(str(_cached(recipe, "back-translated", key, write) / "pairs.jsonl"), *languages)]
 
 

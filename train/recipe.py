@@ -156,6 +156,10 @@ class Recipe(Config):
         self.context.check(self.model.architecture)
         if self.base is None and self.model.max_positions < 2 * self.data.max_tokens:
             raise ValueError("model.max_positions must be at least twice data.max_tokens")
+        if self.training.anchor == 1 and not self.examples.use_cues:
+            raise ValueError(
+                "without selected or synthetic examples, training.anchor = 1 only copies the base; lower it"
+            )
         if self.data.mined and not self.examples.use_cues:
             raise ValueError("data.mined needs examples.selected or examples.synthetic")
         if self.training.anchor and self.base is None:

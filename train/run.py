@@ -22,6 +22,7 @@ from train.corpus import Corpus
 from train.encoded import SIDES
 from train.learner import Learner
 from train.loop import Loop, Record
+from train.metrics.tagger import require_german
 from train.objective import Objective
 from train.preparation import back_translated, encode, open_corpora
 from train.processes import Processes, find_processes
@@ -39,6 +40,8 @@ def run_training(recipe: Recipe, locate: Locate, *, resume: bool = False, bar: b
     config, state_file = recipe.training, recipe.output / STATE_FILE
     for split in ("train", "mined", "valid"):  # a wrong path is reported before the slow steps
         open_corpora(recipe, split)
+    if recipe.examples.use_cues:
+        require_german()
     processes = find_processes(config.device)
     if config.threads:
         torch.set_num_threads(config.threads)

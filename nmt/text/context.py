@@ -110,6 +110,9 @@ class ContextBuilder:
         room = self.max_tokens - len(source) - 1 if self.architecture == "concat" else self.max_tokens
         window = _fit([self._for_encoder(sentence) for sentence in context.window or ()], room)
         prefix = _fit(context.prefix, self.max_tokens)
+        # After a translation whose source is left out, a decoder would skip the start of the sentence.
+        if len(window) < len(context.window or ()):
+            prefix = prefix[max(0, len(prefix) - len(window)) :]
         given = [sentence.text for sentence in (*window, *prefix)]
         break_piece, concat_piece = self.config.separators
         joined = self._separated(window, self.subwords.source, break_piece)[:-1]

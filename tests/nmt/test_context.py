@@ -101,3 +101,10 @@ def test_a_separator_can_take_the_place_of_a_final_mark():
     expected = made.build([99], Context([open_ended], [open_ended]))
     assert expected.prefix == [*open_ended.ids, BREAK]
     assert made.build([99], Context([ended], [ended]))[:3] == expected[:3]
+
+
+def test_a_translation_is_not_given_without_its_source():
+    made = builder("concat", max_tokens=8, window="prev1-src", target_prefix=1)
+    context = made.gather(11, range(10, 14), look_up)
+    assert made.build([99] * 4, context).given == ["s10", "t10"]
+    assert made.build([99] * 5, context).given == []

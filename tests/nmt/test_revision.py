@@ -18,8 +18,8 @@ LAMP, OTHER = "I bought a lamp yesterday.", "We sold a car today."
 
 
 class Model:
-    def __init__(self, margin=1.0, rambles=False):
-        self.rambles, self.searches = rambles, []
+    def __init__(self, margin=1.0, rambles=False, ending=-0.1):
+        self.rambles, self.ending, self.searches = rambles, ending, []
         checkpoint = tiny.checkpoint(architecture="cascade", window="prev1-tgt")
         engine, self.pieces = tiny.engine(checkpoint), checkpoint.subwords.source
         context = ContextConfig(window="prev1-tgt", redo_margin=margin)
@@ -38,7 +38,7 @@ class Model:
         return [done(Hypothesis(ids, -1.0, False, 0.0, [-0.1] * len(ids))) for ids in map(self.write, inputs)]
 
     def score(self, pairs):
-        return [done([-0.2 if self.write(given) == ids else -2.0] * (len(ids) + 1)) for given, ids in pairs]
+        return [done([-0.2 if self.write(given) == ids else -2.0] * len(ids) + [self.ending]) for given, ids in pairs]
 
     def translate(self, sentences, options=BARE, progress=None):
         return self.translator.translate(sentences, options, progress).segments
@@ -67,6 +67,7 @@ def test_an_endless_chain_is_followed_only_so_far():
     [
         ({"margin": 2.5}, BARE, [2]),
         ({"rambles": True}, BARE, [2, 1]),
+        ({"ending": -9.0}, BARE, [2, 1]),
         ({}, Options(safeguards=False, use_context=False), [2]),
     ],
 )

@@ -25,7 +25,7 @@ Documents = Sequence[Sequence[Pair]]
 # Shares of the synthetic examples about a thing. In the first, the sentence itself names it: without those, a model
 # lets the context overrule the sentence. In the second, the context has only a pronoun for it.
 SELF_CONTAINED, CHAINED = 0.15, 0.15
-MAX_CHARACTERS = 100  # of each sentence of a synthetic example; longer ones teach no more and take longer
+MAX_CHARACTERS = 100  # of each sentence of a synthetic example, to save time
 
 
 class Example(NamedTuple):

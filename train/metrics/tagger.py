@@ -62,9 +62,12 @@ class Word(NamedTuple):
     plural: bool
 
 
-def german_words(sentences: list[str]) -> list[list[Word]]:
+def require_german() -> None:
     if obstacle := TAGGERS["de"].obstacle("Finding examples that need context"):
         raise InputError(obstacle)
+
+
+def german_words(sentences: list[str]) -> list[list[Word]]:
     import spacy
 
     pipeline = spacy.load(TAGGERS["de"].model, enable=["tok2vec", "tagger", "morphologizer"])
