@@ -14,6 +14,7 @@ METRICS = {
     "apt": "APT",
     "cxmi": "CXMI",
     "reconstruction_bleu": "Reconstruction BLEU",
+    "generated_accuracy": "Right pronoun generated",
     "contrastive_accuracy": "Contrastive accuracy",
 }
 

@@ -2,7 +2,7 @@
 
 Terms are pairs of long words that nearly always occur together in the corpus. Each test sentence has one.
 
-python -m benchmarks.glossary --model en-de --corpus newstest2017/test
+python -m benchmarks.glossary --model en-de-sentence --corpus newstest2017/test
 """
 
 import argparse
@@ -76,7 +76,7 @@ def constrained(translator: Translator, sentence: str, term: str) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--model", default="en-de")
+    parser.add_argument("--model", default="en-de-sentence")
     parser.add_argument("--corpus", required=True, help="a/test means a/test.de and a/test.en")
     parser.add_argument("--sentences", type=int, default=100)
     arguments = parser.parse_args()

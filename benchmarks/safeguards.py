@@ -1,6 +1,6 @@
 """What the safeguards cost in time, and what they do to BLEU.
 
-python -m benchmarks.safeguards --model en-de --corpus newstest2018/test
+python -m benchmarks.safeguards --model en-de-sentence --corpus newstest2018/test
 """
 
 import argparse
@@ -12,7 +12,7 @@ from train.metrics import corpus_bleu
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--model", default="en-de")
+    parser.add_argument("--model", default="en-de-sentence")
     parser.add_argument("--corpus", required=True, help="a/test means a/test.de and a/test.en")
     parser.add_argument("--every", type=int, default=10, help="take every Nth sentence")
     parser.add_argument("--rounds", type=int, default=2, help="the fastest counts")

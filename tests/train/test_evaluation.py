@@ -8,6 +8,7 @@ from docnmt import Hardware, InputError
 from nmt.checkpoint import save_checkpoint
 from tests import tiny
 from train import toy
+from train.contrastive import PRONOUNS, Item, has_pronoun
 from train.study import runner
 
 EAGER = Hardware(runtime="torch", device="cpu", threads=1)
@@ -26,7 +27,7 @@ def contrastive(tmp_path_factory):
     for (before, german_before), (source, target), *_ in (toy.document(random) for _ in range(45)):
         pronoun, rest = target.split(" ", 1)
         wrong = [f"{other} {rest}" for other in toy.PRONOUNS if other != pronoun]
-        item = {"source": source, "correct": target, "contrastive": wrong, "category": pronoun, "id": 1}
+        item = {"source": source, "correct": target, "contrastive": wrong, "category": f"it:{pronoun}", "id": 1}
         lines.append(json.dumps(item | {"source_context": ["It is.", before], "target_context": [german_before]}))
     path = tmp_path_factory.mktemp("contrastive") / "items.jsonl"
     path.write_text("\n\n".join(lines), encoding="utf-8-sig", newline="\r\n")
@@ -39,10 +40,11 @@ def test_a_model_that_reads_its_context_loses_by_a_probe(toy_cascade, corpus, co
 
     real, probed = evaluate(output=tmp_path / "real.de"), evaluate(context="random-sentences")
     assert real["s_bleu"] > max(90, probed["s_bleu"])
+    assert real["generated_accuracy"] > 90 > 60 > probed["generated_accuracy"]
     assert real["contrastive_accuracy"] > 90 > 60 > probed["contrastive_accuracy"]
     assert real["cxmi"] > max(0.3, probed["cxmi"])
     assert 0 < real["reconstruction_bleu"] < 60
-    assert list(real["categories"]) == ["Er", "Es", "Sie"]
+    assert list(real["categories"]) == ["it:Er", "it:Es", "it:Sie"]
     assert sum(category["items"] for category in real["categories"].values()) == real["items"] == 45
 
     scored = docnmt.score(corpus, [tmp_path / "real.de"], source_lang="EN", target_lang="de")
@@ -69,6 +71,21 @@ def test_a_faulty_item_names_its_line(toy_cascade, tmp_path):
     (tmp_path / "items.jsonl").write_text('\n{"source": "a", "contrastive": ["b"]}')
     with pytest.raises(InputError, match=r"items\.jsonl, line 2: correct: Field required"):
         docnmt.evaluate(toy_cascade, contrastive=tmp_path / "items.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("output", "right"),
+    [
+        ("Er ist alt.", True),
+        ("Ist er alt? Es scheint so.", True),
+        ("Es ist alt.", False),
+        ("Der Erbe ist alt.", False),
+        ("Er ist alt, und sie auch.", False),
+    ],
+)
+def test_a_generated_pronoun_is_right_without_a_rival_that_the_reference_lacks(output, right):
+    item = Item(source="", correct="Es heißt, er sei alt.", contrastive=[""], category="it:er")
+    assert has_pronoun(output, item, PRONOUNS["de"]) == right
 
 
 def test_a_study_resumes_and_writes_its_tables(tmp_path, corpus, contrastive, monkeypatch):

@@ -1,0 +1,85 @@
+"""One column of the table in docs/context.md: a model's scores as it is served.
+
+    python -m benchmarks.shipped en-de-concat DATA [--parts news probes pronouns generated]
+
+DATA holds corpora/newstest2018/test.*, and in contrastive/ contrapro-test.jsonl, mt-geneval-dev.jsonl and
+er-sie-test.jsonl, which benchmarks.pronoun_items derives.
+"""
+
+import argparse
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from docnmt import Hardware, ModelPool, Options
+from nmt.text.probes import applicable_probes
+from nmt.translator import Translator
+from train.contrastive import contrastive_report, generated_report, read_items
+from train.corpus import Corpus
+from train.evaluation import Evaluation
+from train.metrics import References, corpus_bleu, score_systems
+
+Figures = Iterator[tuple[str, float | None]]
+PROBED_DOCUMENTS, GENERATED_ITEMS = 12, 5  # one in so many
+
+
+def newstest(translator: Translator, data: Path, step: int) -> Evaluation:
+    languages = translator.direction.source_lang, translator.direction.target_lang
+    pairs = [pair for pair in Corpus(str(data / "corpora/newstest2018/test"), *languages) if pair.document % step == 0]
+    documents, sources, targets = map(list, zip(*pairs, strict=True))
+    return Evaluation(translator, References(sources, targets, documents, *languages), Options())
+
+
+def news(translator: Translator, data: Path) -> Figures:
+    whole = newstest(translator, data, 1)
+    translations = [segment.translation for segment in whole.translate("real")]
+    scores = score_systems(whole.references, {"model": translations})["model"]
+    yield from ((key, scores[key]) for key in ("s_bleu", "d_bleu", "apt"))
+
+
+def probes(translator: Translator, data: Path) -> Figures:
+    sample = newstest(translator, data, PROBED_DOCUMENTS)
+    targets, reconstructs = sample.references.targets, "reconstruct" in translator.engine.manifest.tasks
+    segments = sample.translate("real", reconstruct=reconstructs)
+    yield "sentences", len(segments)
+    yield "real", corpus_bleu([segment.translation for segment in segments], targets)
+    yield "reconstruction_bleu", sample.reconstruction_bleu(segments)
+    for probe in applicable_probes(translator.builder.config):
+        yield probe, corpus_bleu([segment.translation for segment in sample.translate(probe)], targets)
+
+
+def pronouns(translator: Translator, data: Path) -> Figures:
+    into_german = translator.direction.target_lang == "de"
+    for name in ("contrapro-test", "mt-geneval-dev") if into_german else ("er-sie-test",):
+        items = read_items(data / "contrastive" / f"{name}.jsonl")
+        yield name, contrastive_report(translator, items, "real")["contrastive_accuracy"]
+        if name == "er-sie-test" and translator.builder.config.window:
+            yield (
+                f"{name}, unrelated",
+                contrastive_report(translator, items, "random-sentences")["contrastive_accuracy"],
+            )
+
+
+def generated(translator: Translator, data: Path) -> Figures:
+    name = "contrapro-test" if translator.direction.target_lang == "de" else "er-sie-test"
+    items = read_items(data / "contrastive" / f"{name}.jsonl")
+    items = items[::GENERATED_ITEMS] if name == "contrapro-test" else items
+    yield f"{name}, generated", generated_report(translator, items, "real", Options(), None)["generated_accuracy"]
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (news, probes, pronouns, generated)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("model")
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--threads", type=int)
+    arguments = parser.parse_args()
+    translator = ModelPool([arguments.model], Hardware(threads=arguments.threads)).translator()
+    for part in arguments.parts:
+        for name, figure in parts[part](translator, arguments.data):
+            print(json.dumps({"model": arguments.model, name: figure}), flush=True)
+
+
+if __name__ == "__main__":
+    main()
