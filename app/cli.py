@@ -94,7 +94,7 @@ def models(as_json: Json = False) -> None:
     from app.reports import print_json, print_table
     from app.settings import Settings
     from docnmt import ModelPool
-    from export.catalogue import locate
+    from export.catalogue import CATALOGUE
 
     rows = ModelPool(hardware=Settings.from_flags()).describe()
     if as_json:
@@ -109,7 +109,7 @@ def models(as_json: Json = False) -> None:
                 r.target_lang,
                 r.architecture,
                 f"{r.runtime}, {r.device}, {r.precision}",
-                r.alias_of or str(locate(r.name).address),
+                r.alias_of or CATALOGUE[r.name].description,
             ]
             for r in rows
         ],
@@ -160,6 +160,7 @@ def evaluate(
     output: Annotated[Path | None, Option("--output", "-o", help="Keep the translations in this file.")] = None,
     as_json: Json = False,
     safeguards: Annotated[bool, Option(help="Protect, check and retry as the server does.")] = True,
+    generate: Annotated[bool, Option(help="Also translate the contrastive items that name a pronoun.")] = True,
     beam_size: BeamSize = None,
     runtime: Runtime = None,
     device: Device = None,
@@ -181,6 +182,7 @@ def evaluate(
         options=docnmt.Options(beam_size=beam_size, safeguards=safeguards),
         hardware=Settings.from_flags(runtime=runtime, device=device, precision=precision, threads=threads),
         output=output,
+        generate=generate,
     )
     (print_json if as_json else print_report)(report)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from docnmt.pool import ModelPool
-from export.catalogue import locate
+from export.catalogue import locate, locate_base
 from nmt.errors import InputError
 from nmt.manifest import ExportFormat, Precision
 from nmt.progress import progress_bar
@@ -39,7 +39,7 @@ def train(recipe: str | Path, settings: Sequence[str] = (), *, resume: bool = Fa
     checked = check(Recipe, read_table(recipe, settings), recipe)
     from train.run import run_training
 
-    run_training(checked, locate, resume=resume)
+    run_training(checked, locate_base, resume=resume)
     return checked.output / "best"
 
 
@@ -50,7 +50,7 @@ def study(recipe: str | Path, settings: Sequence[str] = ()) -> Path:
     plan = read_study(recipe, settings)
     from train.study.runner import run_study
 
-    run_study(plan, locate, partial(_log_as, logging.getLogger("train").getEffectiveLevel()))
+    run_study(plan, locate_base, partial(_log_as, logging.getLogger("train").getEffectiveLevel()))
     return plan.output
 
 
@@ -65,9 +65,13 @@ def evaluate(
     options: Options | None = None,
     hardware: Hardware | None = None,
     output: str | Path | None = None,
+    generate: bool = True,
 ) -> Report:
-    """Run a model on a corpus, a contrastive set, or both. `output` receives the corpus's translations."""
-    from train.contrastive import contrastive_report, read_items
+    """Run a model on a corpus, a contrastive set, or both. `output` receives the corpus's translations.
+
+    With `generate`, contrastive items that name a pronoun are also translated.
+    """
+    from train.contrastive import contrastive_report, generated_report, read_items
     from train.corpus import Corpus
     from train.evaluation import Evaluation, choose_condition, read_references
 
@@ -96,6 +100,9 @@ def evaluate(
     if items:
         found = contrastive_report(translator, items, condition)
         report |= found | {"notes": report["notes"] + found["notes"]}
+        if generate:
+            with progress_bar("Translating") as progress:
+                report |= generated_report(translator, items, condition, options, progress)
     return report
 
 

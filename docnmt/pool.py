@@ -88,8 +88,7 @@ class ModelPool:
 
     def describe(self) -> list[ModelInfo]:
         """A row for each name and direction."""
-        names = {alias: name for alias, name in DEFAULTS.items() if name in self._offers}
-        names |= {name: name for name in self._offers}
+        names = self._aliases() | {name: name for name in self._offers}
         return [
             ModelInfo(
                 name=name,
@@ -150,6 +149,12 @@ class ModelPool:
         """For the project's own tools: the first model's first direction that fits."""
         return _translator(*self._candidates(source_lang, target_lang, None)[0])
 
+    def _aliases(self) -> dict[str, str]:
+        """A pair's name stands for its usual default, or else for another catalogue model on offer."""
+        offered = [name for name in (*DEFAULTS.values(), *self._offers) if name in self._offers and name in CATALOGUE]
+        found = {pair: [name for name in offered if name.startswith(pair)] for pair in DEFAULTS}
+        return {pair: names[0] for pair, names in found.items() if names}
+
     def _candidates(
         self, source_lang: str | None, target_lang: str | None, model: str | None
     ) -> list[tuple[_Offer, tuple[str, str]]]:
@@ -158,7 +163,8 @@ class ModelPool:
         source = language_code(source_lang, "source_lang") if source_lang and given else None
         offers = list(self._offers.values())
         if model is not None:
-            offers = [offer for offer in offers if offer.name == (catalogue_name(model) or model)]
+            name = self._aliases().get(model.lower()) or catalogue_name(model) or model
+            offers = [offer for offer in offers if offer.name == name]
             if not offers:
                 raise InputError(f"model: {model[:80]!r} is not offered. Choose from {', '.join(self._offers)}.")
         for offer in offers:

@@ -1,9 +1,12 @@
 """The models that can be asked for by name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from nmt.errors import ModelError
 from nmt.location import Location, parse_location
+
+ADAPTERS = Path(__file__).parent / "models"
 
 
 @dataclass(frozen=True)
@@ -11,19 +14,26 @@ class Entry:
     pair: tuple[str, str]
     hub_id: str
     revision: str | None = None
+    adapter: str | None = None  # a bundle in ADAPTERS, which adapts that checkpoint
+
+    @property
+    def description(self) -> str:
+        return f"{self.hub_id} with adapters" if self.adapter else self.hub_id
 
     @property
     def location(self) -> Location:
-        return Location(self.hub_id, self.revision, self.pair)
+        return Location(ADAPTERS / self.adapter) if self.adapter else Location(self.hub_id, self.revision, self.pair)
 
 
+_EN_DE = Entry(("en", "de"), "google-t5/t5-small", "df1b051c49625cf57a3d0d8d3863ed4d13564fe4")
 CATALOGUE = {
+    "en-de-concat": replace(_EN_DE, adapter="en-de-concat"),
     "de-en-sentence": Entry(("de", "en"), "google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"),
-    "en-de-sentence": Entry(("en", "de"), "google-t5/t5-small", "df1b051c49625cf57a3d0d8d3863ed4d13564fe4"),
+    "en-de-sentence": _EN_DE,
     "de-en-opus": Entry(("de", "en"), "Helsinki-NLP/opus-mt-de-en"),
     "en-de-opus": Entry(("en", "de"), "Helsinki-NLP/opus-mt-en-de"),
 }
-DEFAULTS = {"de-en": "de-en-sentence", "en-de": "en-de-sentence"}
+DEFAULTS = {"de-en": "de-en-sentence", "en-de": "en-de-concat"}
 
 
 def catalogue_name(name: str) -> str | None:
@@ -42,3 +52,8 @@ def locate(name: str) -> Location:
         f"There is no model {name!r}. Name the folder of a bundle, the folder or hub id of a T5 or Marian "
         f"checkpoint, or one of: {', '.join([*DEFAULTS, *CATALOGUE])}."
     )
+
+
+def locate_base(name: str) -> Location:
+    """For training, where a pair's name stands for the sentence model that its default was made from."""
+    return locate(f"{name}-sentence" if name.lower() in DEFAULTS else name)

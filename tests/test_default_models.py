@@ -6,8 +6,12 @@ import re
 import pytest
 
 from docnmt import Hardware, ModelPool, Options
+from export.catalogue import CATALOGUE
+from nmt.bundle import open_bundle
 from tests.nmt.formats.word_files import docx_bytes
 from tests.shared_data import DATA
+from train.recipe import Recipe
+from train.recipe_files import check, read_table
 
 FILE = DATA.parent / "cases" / "documents.jsonl"
 CASES = [json.loads(line) for line in FILE.read_text(encoding="utf-8").splitlines()] if FILE.is_file() else []
@@ -38,6 +42,24 @@ def test_markup_lands_on_the_matching_words(pool, to, source, expected):
     assert re.sub("<.*?>", "", marked) == pool.translate(re.sub("<.*?>", "", source), to).translation
 
 
+@pytest.mark.parametrize(("noun", "pronoun"), [("lamp", "Sie"), ("table", "Er"), ("book", "Es")])
+def test_it_takes_the_gender_of_its_noun(pool, noun, pronoun):
+    text = f"I bought a {noun} yesterday. It is very bright. It was cheap."
+    _, second, third = pool.translate(text, "de").segments
+    assert second.translation.startswith(f"{pronoun} ist")
+    assert third.translation.startswith(f"{pronoun} war")
+    assert "Es ist" in pool.translate(text, "de", options=Options(use_context=False)).translation
+
+
+@pytest.mark.parametrize("name", [name for name, entry in CATALOGUE.items() if entry.adapter])
+def test_a_shipped_adapter_is_small_and_matches_its_recipe(name):
+    entry, recipe = CATALOGUE[name], check(Recipe, read_table(name), name)
+    bundle = open_bundle(entry.location.bundle)
+    assert sum(path.stat().st_size for path in bundle.folder.iterdir()) < 10e6
+    assert (bundle.manifest.adapter.base, bundle.manifest.adapter.revision) == (entry.hub_id, entry.revision)
+    assert Recipe.model_validate(bundle.manifest.origin["recipe"]) == recipe
+
+
 def test_a_word_in_capitals_is_translated_and_keeps_them(pool):
     assert " NOT " in pool.translate("Bitte NICHT öffnen!", "en").translation
 
@@ -54,7 +76,7 @@ def test_an_article_comes_back_whole(pool):
     assert re.fullmatch(r"(?i)new bridge\r\n\r\n.*bridge.* 1,500,000 euros?\.\r\n", result.translation)
 
 
-@pytest.mark.parametrize("case", [c for c in CASES if c["kind"] != "context_gender"], ids=lambda case: case["kind"])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
 def test_reported_faults_of_other_servers(pool, case):
     to = "en" if case["source_lang"] == "de" else "de"
     options = Options(glossary=dict(re.findall(r"glossary (\S+) -> (.*?),", case["expect"])))

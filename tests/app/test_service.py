@@ -156,7 +156,7 @@ def test_the_catalogue_is_listed_without_loading_it():
     client = TestClient(create_app(ModelPool(hardware=Hardware(device="cpu")), threading.Event()))
     models = {model["name"]: model for model in client.get("/models").json()["models"]}
     assert models["de-en"]["alias_of"] == "de-en-sentence"
-    assert [name for name in models if not models[name]["default"]] == ["de-en-opus", "en-de-opus"]
+    assert [name for name in models if models[name]["default"]] == ["de-en", "en-de", "de-en-sentence", "en-de-concat"]
     assert {(m["runtime"], m["device"], m["precision"], m["loaded"]) for m in models.values()} == {
         ("onnx", "cpu", "int8", False)
     }
@@ -177,3 +177,11 @@ def test_the_event_loop_answers_while_a_document_is_translated(toy_cascade, monk
         assert not slow.done()
         release.set()
         assert slow.result().json()["translation"] == GERMAN
+
+
+def test_a_pair_names_the_catalogue_model_on_offer():
+    rows = ModelPool(["en-de-sentence", "en-de-opus"], Hardware(device="cpu")).describe()
+    assert [(row.name, row.alias_of) for row in rows if row.default] == [
+        ("en-de", "en-de-sentence"),
+        ("en-de-sentence", None),
+    ]

@@ -5,7 +5,7 @@ import pytest
 
 from docnmt import Hardware, ModelError, ModelPool
 from export import cache
-from export.catalogue import locate
+from export.catalogue import locate, locate_base
 from nmt import hub
 from tests import tiny
 
@@ -62,7 +62,8 @@ def test_pickled_weights_are_fetched_only_when_there_are_no_others(tmp_path, mon
 def test_names(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "runs").mkdir()
-    assert locate("De-En") == locate("de-en-sentence")
+    assert locate("En-De") == locate("en-de-concat")
+    assert locate_base("En-De") == locate("en-de-sentence")
     assert locate("someone/model:fr-en").pair == ("fr", "en")
     for name in ("fr-en", "runs/typo", "/no/such/folder", ""):
         with pytest.raises(ModelError, match=r"There is no model .* de-en, en-de"):
