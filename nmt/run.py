@@ -145,7 +145,7 @@ class Run:
 
     def _tick(self) -> None:
         self._done += 1
-        # Drafts are about four fifths of the work.
+        # The last fifth is held back until the drafts have been checked.
         self._progress(self._done * 4 // 5 if self._margin else self._done, self._total)
 
     def _read(self, text: str) -> Sentence:
