@@ -9,6 +9,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from nmt.config import describe_faults
 from nmt.errors import DocnmtError, InputError, LimitError
@@ -54,6 +55,10 @@ def answer_with_problems(app: FastAPI) -> None:
         if error.status_code == 400:  # FastAPI's answer to a body that it cannot decode
             return problem(422, f"The body is neither JSON in UTF-8 nor a valid form: {error.detail}")
         return problem(error.status_code, error.detail, error.headers)
+
+    @app.exception_handler(ClientDisconnect)
+    async def gone(_: Request, _error: ClientDisconnect) -> Response:
+        return Response(status_code=499)  # nginx's code for it; no one reads this
 
     @app.exception_handler(Exception)
     async def unexpected(_: Request, _error: Exception) -> Response:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from fastapi import Body, FastAPI, Form, HTTPException, Response
 
+from app.disconnect import WhileConnected
 from app.problems import answer_with_problems, documented
 from app.schemas import ANSWER_EXAMPLE, REQUEST_EXAMPLES, DocumentRequest, FileDetails, FileRequest, Models, Status
 from docnmt import ModelPool, Translation
@@ -35,7 +36,7 @@ def create_app(pool: ModelPool, ready: threading.Event) -> FastAPI:
         responses={200: {"content": {"application/json": {"example": ANSWER_EXAMPLE}}}, **errors},
     )
     def translate_document(
-        request: Annotated[DocumentRequest, Body(openapi_examples=REQUEST_EXAMPLES)],
+        request: Annotated[DocumentRequest, Body(openapi_examples=REQUEST_EXAMPLES)], progress: WhileConnected
     ) -> Translation:
         """Translate a document, and return it whole and sentence by sentence."""
         return pool.translate(
@@ -45,12 +46,15 @@ def create_app(pool: ModelPool, ready: threading.Event) -> FastAPI:
             model=request.model,
             format=request.format,
             options=request,
+            progress=progress,
         )
 
     file_answer = {"model": FileDetails, "content": {"application/octet-stream": {}}, "description": "The translation"}
 
     @app.post("/translate_file", responses={200: file_answer, **errors})
-    def translate_file(request: Annotated[FileRequest, Form(media_type="multipart/form-data")]) -> Response:
+    def translate_file(
+        request: Annotated[FileRequest, Form(media_type="multipart/form-data")], progress: WhileConnected
+    ) -> Response:
         """Translate a file, and return it in its own format. `X-Docnmt-Warnings` counts the warnings."""
         name = PureWindowsPath(request.file.filename or "document")  # which knows both kinds of slash
         format = request.format or format_of(name.name)
@@ -62,6 +66,7 @@ def create_app(pool: ModelPool, ready: threading.Event) -> FastAPI:
             source_lang=request.source_lang,
             model=request.model,
             options=request,
+            progress=progress,
         )
         headers = {"X-Docnmt-Warnings": str(sum(len(segment.warnings) for segment in result.segments))}
         if request.details:

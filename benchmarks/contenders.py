@@ -1,18 +1,17 @@
-"""The engines that `benchmarks.engines` compares. Each returns its translations, seconds and peak memory."""
+"""The engines that `benchmarks.engines` compares. Each returns its translations, times and peak memory."""
 
-import json
-import socket
-import subprocess
 import sys
 import time
-import urllib.request
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from sentencepiece import SentencePieceProcessor
 
+from benchmarks.server import peak_megabytes, serving
 from export.cache import cache_folder
 from nmt.storage import build_once
 
@@ -21,40 +20,26 @@ WARM_UP = 4  # sentences
 
 @dataclass(frozen=True)
 class Task:
-    model: str  # the catalogue's name
-    folder: Path  # its T5 checkpoint
+    folder: Path  # a T5 checkpoint
     prompt: str
     target_lang: str
     sentences: list[str]
     beam_size: int
     cores: int
+    singles: int  # sentences that are also sent one at a time
 
 
 class Result(NamedTuple):
     translations: list[str]
     seconds: float
+    latency: float  # the mean seconds for one sentence
     peak_megabytes: float
 
 
-def docnmt_over_http(task: Task) -> Result:
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    flags = ["--model", task.model, "--port", str(port), "--device", "cpu", "--threads", str(task.cores)]
-
-    def translate(sentences: list[str]) -> list[str]:
-        body = {"sentences": sentences, "target_lang": task.target_lang, "beam_size": task.beam_size}
-        url, headers = f"http://127.0.0.1:{port}/translate_document", {"Content-Type": "application/json"}
-        with urllib.request.urlopen(urllib.request.Request(url, json.dumps(body).encode(), headers)) as answer:
-            return [segment["translation"] for segment in json.load(answer)["segments"]]
-
-    command = [sys.executable, "-m", "docnmt", "serve", *flags]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            if not any(line.startswith("Ready") for line in server.stderr or ()):
-                raise RuntimeError(f"The server did not start. Try: {' '.join(command)}")
-            return _timed(translate, task, server.pid)
-        finally:
-            server.terminate()
+def docnmt_over_http(task: Task, model: str) -> Result:
+    with serving([model], task.cores) as server:
+        translate = partial(server.translate, target_lang=task.target_lang, beam_size=task.beam_size)
+        return _timed(translate, task, server.process)
 
 
 def convert_for_ctranslate2(task: Task) -> Path:
@@ -120,5 +105,9 @@ def _timed(translate: Callable[[list[str]], list[str]], task: Task, process: int
     started = time.perf_counter()
     translations = translate(task.sentences)
     seconds = time.perf_counter() - started
-    status = dict(line.split(":", 1) for line in Path(f"/proc/{process}/status").read_text().splitlines())
-    return Result(translations, seconds, int(status["VmHWM"].split()[0]) / 1024)
+    latencies = []
+    for sentence in task.sentences[:: max(1, len(task.sentences) // task.singles)][: task.singles]:
+        started = time.perf_counter()
+        translate([sentence])
+        latencies.append(time.perf_counter() - started)
+    return Result(translations, seconds, fmean(latencies), peak_megabytes(process))

@@ -1,6 +1,8 @@
 """docnmt, CTranslate2 and transformers in turn, on the same weights, text, beam and cores. Needs Linux.
 
 python -m benchmarks.engines --model en-de-sentence --corpus newstest2018/test
+
+The documents that are taken are joined into one. docnmt also runs the pair's default model on it, with context.
 """
 
 import argparse
@@ -12,7 +14,7 @@ from typing import TypeVar
 
 from benchmarks import contenders
 from benchmarks.contenders import Result, Task
-from export.catalogue import CATALOGUE
+from export.catalogue import CATALOGUE, DEFAULTS
 from nmt import hub
 from nmt.pretrained.t5 import T5
 from nmt.runtime.placement import usable_cores
@@ -27,23 +29,25 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", choices=["en-de-sentence", "de-en-sentence"], default="en-de-sentence")
     parser.add_argument("--corpus", required=True, help="a/test means a/test.de and a/test.en")
-    parser.add_argument("--every", type=int, default=10, help="take every Nth sentence")
+    parser.add_argument("--every", type=int, default=10, help="take every Nth document")
     parser.add_argument("--beam-size", type=int, default=4)
     parser.add_argument("--cores", type=int, default=usable_cores())
     parser.add_argument("--engines", nargs="+", choices=ENGINES, default=ENGINES)
     parser.add_argument("--batches", nargs="+", type=int, default=[16, 32], help="sizes tried for CTranslate2")
+    parser.add_argument("--singles", type=int, default=12, help="sentences timed alone")
     parser.add_argument("--rounds", type=int, default=1, help="the fastest counts")
     arguments = parser.parse_args()
 
     entry = CATALOGUE[arguments.model]
-    pairs = list(Corpus(arguments.corpus, *entry.pair))[:: arguments.every]
+    pairs = [pair for pair in Corpus(arguments.corpus, *entry.pair) if pair.document % arguments.every == 0]
     folder, sentences = hub.download(entry.hub_id, entry.revision), [pair.source for pair in pairs]
     cores = arguments.cores
-    task = Task(arguments.model, folder, T5.prompt(*entry.pair), entry.pair[1], sentences, arguments.beam_size, cores)
+    task = Task(folder, T5.prompt(*entry.pair), entry.pair[1], sentences, arguments.beam_size, cores, arguments.singles)
 
     runs: dict[str, Callable[[Task], Result]] = {}
     if "docnmt" in arguments.engines:
-        runs["docnmt, ONNX Runtime int8, over HTTP"] = contenders.docnmt_over_http
+        for model in (arguments.model, DEFAULTS["-".join(entry.pair)]):
+            runs[f"docnmt, `{model}`"] = partial(contenders.docnmt_over_http, model=model)
     if "ctranslate2" in arguments.engines:
         _apart(contenders.convert_for_ctranslate2, task)
         settings = [*((cores, size) for size in arguments.batches), (1, max(arguments.batches))]
@@ -54,16 +58,14 @@ def main() -> None:
         runs["transformers fp32, batches of 16"] = partial(contenders.transformers_fp32, batch_sentences=16)
 
     print(f"{entry.hub_id}, {len(pairs)} sentences, beam {task.beam_size}, {cores} cores\n")
-    print("| Engine | Sentences/s | Peak memory (MB) | BLEU |\n|---|--:|--:|--:|")
+    print("| Engine | Sentences/s | One sentence (ms) | Peak memory (MB) | BLEU |\n|---|--:|--:|--:|--:|")
     # Taking turns spreads a slow spell of the machine over all of them.
     rounds = [{name: _apart(run, task) for name, run in runs.items()} for _ in range(arguments.rounds)]
     for name in runs:
         result = min((results[name] for results in rounds), key=lambda result: result.seconds)
         bleu = corpus_bleu(result.translations, [pair.target for pair in pairs])
-        print(
-            f"| {name} | {len(pairs) / result.seconds:.1f} | {result.peak_megabytes:,.0f} | {bleu:.1f} |",
-            flush=True,
-        )
+        speed = f"{len(pairs) / result.seconds:.1f} | {1000 * min(results[name].latency for results in rounds):.0f}"
+        print(f"| {name} | {speed} | {result.peak_megabytes:,.0f} | {bleu:.1f} |")
 
 
 def _apart(run: Callable[[Task], T], task: Task) -> T:

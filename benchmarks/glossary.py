@@ -51,13 +51,14 @@ def constrained(translator: Translator, sentence: str, term: str) -> str:
     """Beams are shared out among the hypotheses that have met the same number of the term's tokens."""
     engine, vocabulary = translator.engine, translator.engine.subwords.target
     given = translator.builder.build(engine.subwords.source.encode(sentence), Context())
-    decoding, [start], eos = engine.begin("translate", [given])
+    decoding, eos = engine.decoding("translate", [given]), vocabulary.eos
+    start, limit, _ = engine.goal("translate", given)
     phrase, best = vocabulary.encode(term), (-np.inf, tuple[int, ...]())
     beams = [Beam(0, 0.0, tuple(start), 0)]
-    for length in range(1, engine.output_limit("translate", given)):
+    for length in range(1, limit):
         due = [[*phrase, eos][beam.met] for beam in beams]
         last, parents = np.array([[b.tokens[-1] for b in beams]]), np.array([[b.parent for b in beams]])
-        ranked, candidates = decoding.step(last, parents, np.array([due]), CONSTRAINED_BEAM), []
+        ranked, candidates = decoding.step(last, parents, last >= 0, np.array([due]), CONSTRAINED_BEAM), []
         divisor = engine.manifest.search.divisor(length)
         for i, beam in enumerate(beams):
             offered = dict(zip(ranked.ids[0, i].tolist(), ranked.log_probs[0, i].tolist(), strict=True))

@@ -117,7 +117,10 @@ class ModelPool:
         options: Options | None = None,
         progress: Progress | None = None,
     ) -> Translation:
-        """`document` is a text, or its sentences already split. `progress` is told sentences done and in all."""
+        """`document` is a text, or its sentences already split.
+
+        `progress` is told sentences done and in all. An error that it raises calls the work off.
+        """
         options, candidates = options or Options(), self._candidates(source_lang, target_lang, model)
         if isinstance(document, str):
             parsed = parse(checked("text", document), format)

@@ -11,15 +11,16 @@ import sys
 from pathlib import Path
 
 from nmt.bundle import Bundle, DamagedBundle, open_bundle
-from nmt.engine import Engine, eager_engine, exported_engine
+from nmt.engine import Engine
 from nmt.errors import ModelError
+from nmt.loading import eager_engine, exported_engine
 from nmt.location import Location
 from nmt.runtime.placement import Hardware, Placement, place
 from nmt.storage import build_once
 
 logger = logging.getLogger(__name__)
 
-EXPORTER_VERSION = 1  # raised when the same model would now give better graphs
+EXPORTER_VERSION = 3  # raised when the same model would now give better graphs
 
 
 def cache_folder() -> Path:

@@ -36,7 +36,7 @@ def write_graphs(checkpoint: Checkpoint, folder: Path, to: ExportFormat, precisi
             cache = [torch.zeros_like(memory[-1][:, :, :4]) for _ in range(2 * len(step.stack.layers))]
             new = (_ids(2, 3), _ids(2, 7), torch.ones(2, 3, 7, dtype=torch.bool), _ids(2, 3, 1), _ids(6))
             graphs = {"encode": (encode, text), "step": (step, (*new, *memory, *cache))}
-            ports = _ports(len(memory), len(cache), 2 if step.stack.layers[0].reads_context else 1)
+            ports = _ports(len(memory), len(cache), len(step.stack.layers[0].readers))
             for name, (module, example) in graphs.items():
                 if to == "onnx":
                     _save_onnx(module, example, graph_file(folder, task, name), *ports[name])

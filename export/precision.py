@@ -21,6 +21,8 @@ WEIGHT_RANGE, ACTIVATION_RANGE, ZERO_POINT = 63, 127, 128
 def lowered(checkpoint: Checkpoint, precision: Precision, int8: Callable[[nn.Linear], nn.Module]) -> Transformer:
     """A copy of the model, which shares the weights that it leaves alone."""
     model = copy.deepcopy(checkpoint.model, {id(weight): weight for weight in checkpoint.model.parameters()})
+    for attention in (module for module in model.modules() if isinstance(module, Attention)):
+        attention.spelled_out = True
     if precision == "fp32":
         return model
     embeddings = [module for module in model.modules() if isinstance(module, Embedding)]

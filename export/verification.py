@@ -7,11 +7,12 @@ import torch
 from export.samples import as_tokens, sample_pairs
 from nmt.bundle import Bundle
 from nmt.checkpoint import Checkpoint
-from nmt.engine import Engine, exported_engine
+from nmt.engine import Engine
 from nmt.errors import ModelError
+from nmt.loading import exported_engine
 from nmt.manifest import Precision, Task
 from nmt.runtime.placement import Hardware, place
-from nmt.search import SearchOptions, beam_search
+from nmt.search import SearchOptions
 from nmt.text.context import ModelInput
 
 # The mean difference in a token's log-probability. A faulty graph is off by several nats.
@@ -37,13 +38,13 @@ def verify(bundle: Bundle, original: Checkpoint) -> float:
 
 @torch.no_grad()
 def _difference(engine: Engine, original: Checkpoint, task: Task, inputs: list[ModelInput]) -> float:
-    decoding, beginnings, eos = engine.begin(task, inputs)
-    limits = [min(MAX_STEPS, engine.output_limit(task, given)) for given in inputs]
-    hypotheses = beam_search(decoding, beginnings, limits, eos, SearchOptions(beam_size=2, length_penalty=0))
-    vocabulary = engine.subwords.target if task == "translate" else engine.subwords.source
+    goals = [engine.goal(task, given) for given in inputs]
+    goals = [goal._replace(limit=min(MAX_STEPS, goal.limit)) for goal in goals]
+    steps = engine.steps(task, inputs, goals, SearchOptions(beam_size=2, length_penalty=0))
+    vocabulary = engine.subwords.written(task)
     differences = []
-    for given, hypothesis in zip(inputs, hypotheses, strict=True):
-        written = [*hypothesis.tokens, eos]
+    for number, hypothesis in (finished for step in steps for finished in step.items()):
+        given, written = inputs[number], [*hypothesis.tokens, vocabulary.eos]
         source, context, target = given.source, given.context, given.prefix + written
         if task == "reconstruct":
             of_context = engine.manifest.model.variant == "re-context"

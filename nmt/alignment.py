@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import regex
 
-from nmt.engine import Engine
-from nmt.text.context import Context, ContextBuilder
+from nmt.asking import Asker
+from nmt.text.context import Context
 from nmt.text.lines import Range
 
 WORD = regex.compile(r"[\p{L}\p{M}\p{N}_]+(?:['’.,][\p{L}\p{N}]+)*|[\p{Co}\p{S}]")
@@ -28,7 +28,8 @@ class Query(NamedTuple):
     as_shown: Callable[[str], str]  # a fragment of either text as the model would read it
 
 
-def align(queries: Sequence[Query], engine: Engine, builder: ContextBuilder) -> list[Range]:
+def align(queries: Sequence[Query], asker: Asker) -> list[Range]:
+    engine, builder = asker.engine, asker.builder
     found = [_evident(query) if len(query.source) < MAX_CHARACTERS else _proportional(query) for query in queries]
     jobs, word_lengths = [], {}
     for number, query in enumerate(queries):
@@ -44,9 +45,9 @@ def align(queries: Sequence[Query], engine: Engine, builder: ContextBuilder) -> 
         if max(map(len, sources)) < builder.max_tokens and len(encoded[-1]) <= engine.output_room(inputs[0]):
             word_lengths[number] = [0, *map(len, encoded)]
             jobs += [(given, encoded[-1]) for given in inputs]
-    scores = iter(engine.score(jobs))
+    scores = iter(asker.results(engine.score(jobs)))
     for number, lengths in word_lengths.items():
-        only, without = next(scores).result(), next(scores).result()
+        only, without = next(scores).log_probs, next(scores).log_probs
         gains = [sum(only[a:b]) - sum(without[a:b]) for a, b in pairwise(lengths)]
         found[number] = _best_run(queries[number].translation, gains)
     return [

@@ -1,12 +1,12 @@
 """Taking sentences through their attempts together, so that they share the model's batches."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, as_completed
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from queue import SimpleQueue
+from types import MappingProxyType
 from typing import NamedTuple, TypeVar
 
 from nmt.attempts import Answer, Attempts
@@ -18,18 +18,32 @@ from nmt.text.context import Context, ContextBuilder, ModelInput
 T = TypeVar("T")
 
 
+class Part(NamedTuple):
+    """One input of an attempt."""
+
+    ids: tuple[int, ...]
+    with_context: bool
+    avoided: tuple[int, ...]
+
+
+class Request(NamedTuple):
+    attempts: Attempts
+    context: Context
+    heard: Mapping[Part, Hypothesis] = MappingProxyType({})  # which the model need not be asked for
+
+
 class Reply(NamedTuple):
     answer: Answer
-    parts: list[list[int]]  # the source as it was first given; empty if the model was not asked
-    hypotheses: list[Hypothesis]  # what it wrote for each
+    parts: list[Part]  # of the first attempt; empty if the model was not asked
+    heard: dict[Part, Hypothesis]  # in all attempts
 
 
 @dataclass
 class _Work:
-    attempts: Attempts
-    context: Context
-    asking: list[ModelInput] = field(default_factory=list)  # empty once it has its answer
-    reply: Reply = field(default_factory=lambda: Reply(Answer(""), [], []))
+    request: Request
+    reply: Reply
+    parts: list[Part] = field(default_factory=list)  # of the present attempt
+    asked: dict[Part, Future[Hypothesis]] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
@@ -38,57 +52,69 @@ class Asker:
     builder: ContextBuilder
     search: SearchOptions
     usage: Usage
+    pulse: Callable[[], None]  # called whenever the model has answered; an error from it calls off the work
 
-    def replies(self, items: Sequence[tuple[Attempts, Context]], tick: Callable[[], None]) -> list[Reply]:
+    def results(self, futures: list[Future[T]]) -> list[T]:
+        return results(futures, self.pulse)
+
+    def replies(self, requests: Sequence[Request], tick: Callable[[], None] = lambda: None) -> list[Reply]:
         """`tick` is called for each sentence as it gets its answer.
 
         A second attempt is queued at once, so that it shares a batch with the sentences still waiting.
         """
-        works = [_Work(*item) for item in items]
-        finished: SimpleQueue[tuple[_Work, list[Future[Hypothesis]]]] = SimpleQueue()
+        works = [_Work(request, Reply(Answer(""), [], dict(request.heard))) for request in requests]
+        finished: SimpleQueue[_Work] = SimpleQueue()
 
-        def ask(asking: list[_Work]) -> int:
-            inputs = [given for work in asking for given in work.asking]
-            futures = iter(cancelled_on(leaving, self.engine.search(inputs, self.search, caller=self)))
-            for work in asking:
-                own = list(islice(futures, len(work.asking)))
-                own[-1].add_done_callback(partial(lambda item, _: finished.put(item), (work, own)))
+        def ask(waiting: Sequence[_Work]) -> int:
+            unheard = [(work, part) for work in waiting for part in self._advance(work, tick)]
+            futures = self.engine.search([self._input(*both) for both in unheard], self.search, caller=self)
+            for (work, part), future in zip(unheard, _cancelled_on(leaving, futures), strict=True):
+                work.asked[part] = future
+            for work in (asking := [work for work in waiting if work.asked]):
+                [*work.asked.values()][-1].add_done_callback(partial(lambda own, _: finished.put(own), work))
             return len(asking)
 
         with ExitStack() as leaving:
-            for work in works:
-                self._advance(work, None, tick)
-            open_questions = ask([work for work in works if work.asking])
+            open_questions = ask(works)
             while open_questions:
-                work, own = finished.get()
-                self._advance(work, [part.result() for part in own], tick)
-                open_questions += (ask([work]) if work.asking else 0) - 1
+                work = finished.get()
+                for part, future in work.asked.items():
+                    work.reply.heard[part] = future.result()
+                    self.usage.source_tokens += len(part.ids)
+                    self.usage.target_tokens += len(future.result().tokens)
+                work.asked = {}
+                open_questions += ask([work]) - 1
+                self.pulse()
         return [work.reply for work in works]
 
-    def _advance(self, work: _Work, hypotheses: list[Hypothesis] | None, tick: Callable[[], None]) -> None:
-        if hypotheses:
-            self.usage.target_tokens += sum(len(hypothesis.tokens) for hypothesis in hypotheses)
-            work.reply = work.reply._replace(hypotheses=work.reply.hypotheses or hypotheses)
-        try:
-            question = next(work.attempts) if hypotheses is None else work.attempts.send(hypotheses)
-        except StopIteration as end:
-            work.asking, work.reply = [], work.reply._replace(answer=end.value)
-            tick()
-        else:
-            context = work.context if question.with_context else Context()
-            work.asking = [
-                self.builder.build(ids, context)._replace(avoided=question.avoided) for ids in question.parts
-            ]
-            work.reply = work.reply._replace(parts=work.reply.parts or question.parts)
-            self.usage.source_tokens += sum(map(len, question.parts))
+    def _advance(self, work: _Work, tick: Callable[[], None]) -> list[Part]:
+        """Until it has its answer, or needs the model for the parts returned."""
+        attempts, heard = work.request.attempts, work.reply.heard
+        while not (unheard := [part for part in dict.fromkeys(work.parts) if part not in heard]):
+            try:
+                question = attempts.send([heard[part] for part in work.parts]) if work.parts else next(attempts)
+            except StopIteration as end:
+                work.reply = work.reply._replace(answer=end.value)
+                tick()
+                break
+            work.parts = [Part(tuple(ids), question.with_context, tuple(question.avoided)) for ids in question.parts]
+            work.reply = work.reply._replace(parts=work.reply.parts or work.parts)
+        return unheard
+
+    def _input(self, work: _Work, part: Part) -> ModelInput:
+        context = work.request.context if part.with_context else Context()
+        return self.builder.build(list(part.ids), context)._replace(avoided=part.avoided)
 
 
-def cancelled_on(leaving: ExitStack, futures: list[Future[T]]) -> list[Future[T]]:
+def results(futures: list[Future[T]], pulse: Callable[[], None] = lambda: None) -> list[T]:
+    with ExitStack() as leaving:
+        for future in as_completed(_cancelled_on(leaving, futures)):
+            future.result()
+            pulse()
+        return [future.result() for future in futures]
+
+
+def _cancelled_on(leaving: ExitStack, futures: list[Future[T]]) -> list[Future[T]]:
     """So that an error or an interrupt frees the work that is still queued."""
     leaving.callback(lambda: [future.cancel() for future in futures])
     return futures
-
-
-def results(futures: list[Future[T]]) -> list[T]:
-    with ExitStack() as leaving:
-        return [future.result() for future in cancelled_on(leaving, futures)]

@@ -10,7 +10,7 @@ from nmt.search import SearchOptions
 from nmt.text.context import ContextBuilder, ContextConfig
 from nmt.text.subwords import Subwords
 
-FORMAT_VERSION = 2  # 1 lacks some keys of `context`, and reads as their defaults
+FORMAT_VERSION = 3  # earlier ones have no lexicon and lack some keys, which read as their defaults
 
 ExportFormat = Literal["onnx", "torchscript"]
 Precision = Literal["fp32", "fp16", "int8"]

@@ -20,6 +20,9 @@ class Options(Config):
     length_penalty: float | None = Field(
         None, ge=0, le=MAX_LENGTH_PENALTY, description="By default 0.6, unless the model sets its own."
     )
+    prune: bool | None = Field(
+        None, description="False keeps all beams, however unlikely, which is slower. By default the model decides."
+    )
     glossary: dict[Term, Term] = Field(
         default_factory=dict, max_length=MAX_TERMS, description="Source term -> the target term to use for it."
     )

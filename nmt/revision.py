@@ -1,61 +1,111 @@
-"""Draft, check, redo: how a sentence gets its context without waiting for the translation before it.
+"""Draft, check, mend: how a sentence gets its context without waiting for the translation before it.
 
-Every sentence is first drafted alone. One pass then scores the draft in its context, and the sentence is
-translated again only if the context speaks against one of its tokens. The new translation is checked the other
-way round, without the context, since a model that reads two long sentences may stop early.
+Every sentence is first drafted alone. One pass then scores the draft in its context. At the first token that the
+context speaks against, the context's own choice is put in, and the rest is written again, alone. So context
+changes the words that need it, and what must agree with them, but has no say in the others.
 """
 
+import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from nmt.asking import Asker, Reply, results
+from nmt.asking import Asker, Part, Reply, Request
 from nmt.attempts import Attempts
-from nmt.text.context import Context
+from nmt.search import Hypothesis, Scores, SearchOptions
+from nmt.text.context import Context, ModelInput
+from nmt.text.subwords import Vocabulary
 
+MAX_MENDS = 4  # tokens of one sentence
 # Context changes a few words. A new translation that is further from the draft than this has lost its way.
 LENGTH_SHARE, LENGTH_SLACK = 0.1, 8  # of the draft, and characters
-MIN_ENDING = -2.0  # the log-probability of its EOS, without the context
 
+_WORD = re.compile(r"\w+|$")
 Draft = tuple[str, Reply]  # a sentence, and its translation without context
+
+
+@dataclass
+class _Mending:
+    heard: dict[Part, Hypothesis]  # where its hypothesis is kept
+    part: Part
+    in_context: ModelInput
+    settled: int = 0  # tokens
+
+    @property
+    def hypothesis(self) -> Hypothesis:
+        return self.heard[self.part]
+
+
+class _Words:
+    """Which changes are left to context. Its other wishes are mostly noise, and an unrelated context has many."""
+
+    def __init__(self, listed: str, vocabulary: Vocabulary) -> None:
+        self._listed, self.vocabulary = set(listed.lower().split()), vocabulary
+
+    def allow(self, old: list[int], new: list[int], place: int, *, unfinished: bool = False) -> bool:
+        """The two first differ at `place`."""
+        start = self.vocabulary.word_start(new, place)
+        before, after = (_WORD.findall(self.vocabulary.decode(own[start:]).lower())[0] for own in (old, new))
+        if not self._listed or (after.startswith(before) and f"-{after[len(before) :]}" in self._listed):
+            return True
+        fits = any(word.startswith(after) for word in self._listed) if unfinished else after in self._listed
+        return fits and before in self._listed
 
 
 def revise(
     items: Sequence[tuple[Draft, Context]], margin: float, asker: Asker, attempts: Callable[[str], Attempts]
 ) -> list[Reply]:
-    """`margin` is how far, in nats, the context may lower a token's log-probability before it is redone."""
+    """`margin` is how far, in nats, the context may lower a token's log-probability before it is doubted."""
     replies = [draft for (_, draft), _ in items]
-    readable = [place for place, ((_, draft), context) in enumerate(items) if _reads(asker, draft, context)]
-    scores = _scores(asker, [(replies[place], items[place][1]) for place in readable])
-    doubted = [place for place, own in zip(readable, scores, strict=True) if _fall(replies[place], own) > margin]
+    heard = [dict(draft.heard) for draft in replies]
+    mendings = [
+        _Mending(own, part, given)
+        for own, (_, context) in zip(heard, items, strict=True)
+        for part in own
+        if part.with_context and (given := asker.builder.build(list(part.ids), context)).given
+    ]
+    for _ in range(MAX_MENDS):
+        mendings = _mend(mendings, margin, asker)
 
-    again = asker.replies([(attempts(items[place][0][0]), items[place][1]) for place in doubted], lambda: None)
-    near = [(place, new) for place, new in zip(doubted, again, strict=True) if _is_near(new, replies[place])]
-    for (place, new), alone in zip(near, _scores(asker, [(new, Context()) for _, new in near]), strict=True):
-        if all(part[-1] >= MIN_ENDING for part in alone):
+    # The safeguards go over what was mended as they did over the draft.
+    changed = [place for place, own in enumerate(heard) if own != replies[place].heard]
+    again = [Request(attempts(items[place][0][0]), Context(), heard[place]) for place in changed]
+    for place, new in zip(changed, asker.replies(again), strict=True):
+        if _is_near(new, replies[place]):
             replies[place] = new
     return replies
 
 
-def _reads(asker: Asker, draft: Reply, context: Context) -> bool:
-    """Whether any of the context fits beside the sentence, and the draft after it."""
-    inputs = [asker.builder.build(ids, context) for ids in draft.parts]
-    fits = (len(h.tokens) <= asker.engine.output_room(i) for h, i in zip(draft.hypotheses, inputs, strict=True))
-    return any(given.given for given in inputs) and all(fits)
+def _mend(mendings: list[_Mending], margin: float, asker: Asker) -> list[_Mending]:
+    """One token of each that needs it. Returns those, which may need another."""
+    engine, words = asker.engine, _Words(asker.builder.config.mended, asker.engine.subwords.target)
+    fitting = [m for m in mendings if m.settled < len(m.hypothesis.tokens) <= engine.output_room(m.in_context)]
+    scores = asker.results(engine.score([(m.in_context, m.hypothesis.tokens) for m in fitting]))
+    doubted = [(m, begun) for m, own in zip(fitting, scores, strict=True) if (begun := _begin(m, own, margin, words))]
+    inputs = [asker.builder.build(list(m.part.ids), Context())._replace(prefix=b, begun=True) for m, b in doubted]
+    for (mending, begun), rest in zip(doubted, asker.results(engine.search(inputs, asker.search)), strict=True):
+        mended, mending.settled = _joined(mending.hypothesis, begun, rest, asker.search), len(begun)
+        if words.allow(mending.hypothesis.tokens, mended.tokens, len(begun) - 1):
+            mending.heard[mending.part] = mended
+    return [mending for mending, _ in doubted]
 
 
-def _scores(asker: Asker, items: Sequence[tuple[Reply, Context]]) -> list[list[list[float]]]:
-    """For each part of each reply, the log-probabilities of its tokens and EOS in that context."""
-    pairs = [
-        (asker.builder.build(ids, context), hypothesis.tokens)
-        for reply, context in items
-        for ids, hypothesis in zip(reply.parts, reply.hypotheses, strict=True)
-    ]
-    scores = iter(results(asker.engine.score(pairs)))
-    return [[next(scores) for _ in reply.parts] for reply, _ in items]
+def _begin(mending: _Mending, scores: Scores, margin: float, words: _Words) -> list[int]:
+    """The draft up to its first doubted token, with the context's choice for that one. Empty if there is none."""
+    tokens, alone = mending.hypothesis.tokens, mending.hypothesis.log_probs
+    for place in range(mending.settled, len(alone)):
+        choice = scores.likeliest[place]
+        if alone[place] - scores.log_probs[place] > margin and choice not in (tokens[place], words.vocabulary.eos):
+            begun = [*tokens[:place], choice]
+            if words.allow(tokens, begun, place, unfinished=True):
+                return begun
+    return []
 
 
-def _fall(draft: Reply, in_context: list[list[float]]) -> float:
-    parts = zip(draft.hypotheses, in_context, strict=True)
-    return max((a - b for old, new in parts for a, b in zip(old.log_probs, new, strict=False)), default=0.0)
+def _joined(draft: Hypothesis, begun: list[int], rest: Hypothesis, search: SearchOptions) -> Hypothesis:
+    """The token that was put in counts as being as likely as the one that it replaces."""
+    kept, tokens = draft.log_probs[: len(begun)], begun + rest.tokens
+    total = sum(kept) + rest.score * search.divisor(len(rest.tokens) + 1)
+    return search.hypothesis(tokens, [*kept, *rest.log_probs], total, cut=rest.cut)
 
 
 def _is_near(new: Reply, draft: Reply) -> bool:

@@ -4,13 +4,13 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from statistics import fmean
 
 from nmt import attempts
 from nmt.alignment import Query, align
-from nmt.asking import Asker, Reply, results
+from nmt.asking import Asker, Reply, Request
 from nmt.engine import Engine
 from nmt.manifest import Direction
 from nmt.results import Options, Segment, Usage
@@ -26,6 +26,8 @@ Progress = Callable[[int, int], None]  # sentences done, and in all
 GREEDY = SearchOptions(beam_size=1)
 # A changed word can change the next sentence, and that the next. Each round follows such a chain one step.
 MAX_ROUNDS = 12
+SECTION = 1000  # sentences that are worked on at once, so that memory does not grow with the document
+DRAFT_SHARE = 2 / 3  # of the work, where drafts are made
 # Checking a translation takes time by the square of its length, so an endless sentence goes in chunks. They end
 # at a clause, or else at a space, and never inside a URL or the like.
 MAX_CHUNK = 1500  # characters
@@ -55,18 +57,20 @@ class Run:
     ) -> None:
         self.started, self.usage = time.perf_counter(), Usage()
         self._engine, self._builder, self._options = engine, builder, options
-        chosen = options.model_dump(include={"beam_size", "length_penalty"}, exclude_none=True)
-        self._asker = Asker(engine, builder, engine.manifest.search.model_copy(update=chosen), self.usage)
+        chosen = options.model_dump(include={"beam_size", "length_penalty", "prune"}, exclude_none=True)
+        search = engine.manifest.search.model_copy(update=chosen)
+        self._asker = Asker(engine, builder, search, self.usage, self._report)
         glossary = Glossary(options.glossary, direction.source_lang, direction.target_lang)
         self._setting = setting = Setting(engine.subwords, direction.source_lang, direction.target_lang, glossary)
-        self._mask = cache(lambda sentence: Mask(sentence, setting))
+        self._mask = lru_cache(2 * SECTION)(lambda sentence: Mask(sentence, setting))
         self._margin = builder.config.redo_margin if options.use_context and not builder.config.probe else 0.0
-        self._done, self._total, self._progress = 0, 0, progress or (lambda done, total: None)
+        self._progress = progress or (lambda done, total: None)
+        self._total, self._finished, self._done = 0, 0, 0.0  # sentences; the last counts those under way in part
 
     def documents(self, documents: Sequence[Sequence[str]]) -> list[list[Segment]]:
         """A blank sentence comes back as it is, and takes no place in its neighbours' windows."""
         filled = [[text for text in texts if text.strip()] for texts in documents]
-        segments = iter(self._segments(self._in_context(filled)))
+        segments = iter(self._in_sections(filled))
         return [
             [next(segments) if text.strip() else Segment(source=text, translation=text) for text in texts]
             for texts in documents
@@ -75,6 +79,7 @@ class Run:
     def segments(self, items: Sequence[tuple[str, Context]]) -> list[Segment]:
         if any(context.window is None for _, context in items):  # nothing to check a draft against
             self._margin = 0.0
+        self._total = len(items)
         sentences = self._begin([source for source, _ in items])
         self._translate([(sentence, context) for sentence, (_, context) in zip(sentences, items, strict=True)])
         return self._segments(sentences)
@@ -86,24 +91,35 @@ class Run:
             Query(segment.source, mask.widened(stretch), segment.translation, mask.as_shown)
             for (segment, stretch), mask in zip(stretches, masks, strict=True)
         ]
-        return align(queries, self._engine, self._builder)
+        return align(queries, self._asker)
 
-    def _in_context(self, documents: Sequence[Sequence[str]]) -> list[_Sentence]:
-        builder, texts = self._builder, [text for document in documents for text in document]
+    def _in_sections(self, documents: Sequence[Sequence[str]]) -> list[Segment]:
+        texts = [text for document in documents for text in document]
         spans: list[range] = []  # of each sentence's document
         for document in documents:
             spans += [range(len(spans), len(spans) + len(document))] * len(document)
-        sentences, read = self._begin(texts), cache(self._read)
+        self._total = len(texts)
+        segments: list[Segment] = []
+        while len(segments) < len(texts):
+            segments += self._segments(self._section(texts, spans, segments))
+        return segments
+
+    def _section(self, texts: Sequence[str], spans: Sequence[range], earlier: Sequence[Segment]) -> list[_Sentence]:
+        """The sentences that follow the `earlier` ones, each translated in its context."""
+        builder, read = self._builder, cache(self._read)
+        sentences = dict(enumerate(self._begin(texts[len(earlier) : len(earlier) + SECTION]), len(earlier)))
 
         def look_up(side: Side, i: int) -> Sentence:
-            return read(texts[i]) if side == "source" else builder.sentence(side, sentences[i].translation)
+            if side == "source":
+                return read(texts[i])
+            return builder.sentence(side, (sentences[i] if i in sentences else earlier[i]).translation)
 
         def context(i: int) -> Context:
             # A model that was trained on a constant stand-in has never seen anything else.
             constant = builder.config.probe and constant_context(builder.config.probe, builder, look_up("source", i))
             return constant or (builder.gather(i, spans[i], look_up) if self._options.use_context else Context())
 
-        places: Sequence[int] = range(len(texts))
+        places = list(sentences)
         if not (self._options.use_context and builder.config.reads_target):
             self._translate([(sentences[i], context(i)) for i in places])
         elif not self._margin:
@@ -117,36 +133,37 @@ class Run:
             for _ in range(MAX_ROUNDS):
                 stale = [(i, now) for i in places if (now := context(i)) != sentences[i].context]
                 self._translate([(sentences[i], now) for i, now in stale])
-                places = sorted(
-                    {i - offset for i, _ in stale for offset in builder.config.reach if i - offset in spans[i]}
-                )
-        return sentences
+                readers = {i - offset for i, _ in stale for offset in builder.config.reach if i - offset in spans[i]}
+                places = sorted(readers & sentences.keys())
+        return list(sentences.values())
 
     def _begin(self, texts: Sequence[str]) -> list[_Sentence]:
         sentences = [_Sentence(_CHUNK.findall(text) if len(text) > MAX_CHUNK else [text]) for text in texts]
-        self._total = sum(len(sentence.chunks) for sentence in sentences)
-        self._progress(0, self._total)
+        self._report()
         if self._margin:
-            asked = [(self._attempts(chunk), Context()) for sentence in sentences for chunk in sentence.chunks]
-            drafts = iter(self._asker.replies(asked, self._tick))
+            self._ask([(sentence, Context()) for sentence in sentences], DRAFT_SHARE)
             for sentence in sentences:
-                sentence.replies = sentence.drafts = list(islice(drafts, len(sentence.chunks)))
+                sentence.drafts = sentence.replies
         return sentences
 
     def _translate(self, items: Sequence[tuple[_Sentence, Context]]) -> None:
-        if not self._margin:
-            asked = [(self._attempts(chunk), context) for sentence, context in items for chunk in sentence.chunks]
-            replies = iter(self._asker.replies(asked, self._tick))
-        else:
+        if self._margin:
             drafts = [(draft, context) for s, context in items for draft in zip(s.chunks, s.drafts, strict=True)]
-            replies = iter(revise(drafts, self._margin, self._asker, self._attempts))
-        for sentence, context in items:
-            sentence.context, sentence.replies = context, list(islice(replies, len(sentence.chunks)))
+            _hand_out(revise(drafts, self._margin, self._asker, self._attempts), items)
+        else:
+            self._ask(items, 1)
 
-    def _tick(self) -> None:
-        self._done += 1
-        # The last fifth is held back until the drafts have been checked.
-        self._progress(self._done * 4 // 5 if self._margin else self._done, self._total)
+    def _ask(self, items: Sequence[tuple[_Sentence, Context]], share: float) -> None:
+        """`share` is how much of these sentences' work that is."""
+        requests = [Request(self._attempts(chunk), context) for sentence, context in items for chunk in sentence.chunks]
+
+        def tick() -> None:
+            self._done += share * len(items) / len(requests)
+
+        _hand_out(self._asker.replies(requests, tick), items)
+
+    def _report(self) -> None:
+        self._progress(int(self._done), self._total)
 
     def _read(self, text: str) -> Sentence:
         return Sentence(
@@ -169,13 +186,13 @@ class Run:
         if self._options.reconstruct:
             for segment, text in zip(joined, self._reconstructions(sentences), strict=True):
                 segment.reconstruction = text
-        if self._margin:
-            self._progress(self._total, self._total)
+        self._done = self._finished = self._finished + len(sentences)
+        self._report()
         return joined
 
     def _segment(self, source: str, reply: Reply, context: Context) -> Segment:
         answer = reply.answer
-        given = [self._builder.build(ids, context).given for ids in reply.parts if answer.with_context]
+        given = [self._builder.build(list(part.ids), context).given for part in reply.parts if answer.with_context]
         return Segment(
             source=source,
             translation=answer.translation,
@@ -195,14 +212,20 @@ class Run:
         """The intermediate decoder is shown none of the source, so a sentence in parts needs only one."""
         # That of re-context writes the context, which has no prompt.
         prompt = [] if self._engine.manifest.model.variant == "re-context" else self._builder.prompt
-        firsts = [next((reply.parts[0] for reply in sentence.replies if reply.parts), None) for sentence in sentences]
+        firsts = [next((list(r.parts[0].ids) for r in sentence.replies if r.parts), None) for sentence in sentences]
         inputs = [
             self._builder.build(ids, sentence.context)._replace(prefix=prompt)
             for ids, sentence in zip(firsts, sentences, strict=True)
             if ids is not None
         ]
-        written = iter(results(self._engine.search(inputs, GREEDY, "reconstruct")))
+        written = iter(self._asker.results(self._engine.search(inputs, GREEDY, "reconstruct")))
         return [None if ids is None else self._engine.subwords.source.decode(next(written).tokens) for ids in firsts]
+
+
+def _hand_out(replies: list[Reply], items: Sequence[tuple[_Sentence, Context]]) -> None:
+    remaining = iter(replies)
+    for sentence, context in items:
+        sentence.context, sentence.replies = context, list(islice(remaining, len(sentence.chunks)))
 
 
 def _joined(chunks: list[Segment]) -> Segment:

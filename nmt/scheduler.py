@@ -1,15 +1,23 @@
-"""Batches jobs by length under a token budget, across callers, and runs them on worker threads."""
+"""Batches jobs by length under a token budget, across callers, and runs them on worker threads.
+
+A long submission, which fills more than one batch, takes turns with the other long ones. Short submissions share
+batches of their own, which are run between two steps of a long one's.
+"""
 
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-Runner = Callable[[list[Job]], list[Result]]
+Runner = Callable[[list[Job]], Iterable[Mapping[int, Result]]]  # for each step, the results that it completed
+
+# How often one batch gives way. That lets a short request's passes through, and never starves a long one.
+MAX_INTERRUPTIONS = 4
+MAX_PADDED = 2  # times the budget; padding costs little time, but as much memory as a token
 
 
 @dataclass
@@ -23,17 +31,21 @@ class _Waiting:
 class _Submission:
     runner: Runner[Any, Any]
     caller: object
-    waiting: deque[_Waiting]  # longest first
+    waiting: deque[_Waiting] = field(default_factory=deque)  # longest first
+
+
+class _Batch(NamedTuple):
+    runner: Runner[Any, Any]
+    members: list[_Waiting]
+    interruptions: int  # that it allows
 
 
 class Scheduler:
-    """Submissions take turns at leading a batch. Those with equal runners fill what room it has left."""
-
     def __init__(self, workers: int, batch_tokens: int) -> None:
         self._workers, self._batch_tokens = workers, batch_tokens
         self._threads = ThreadPoolExecutor(workers, "docnmt-worker")
         self._lock = threading.Lock()
-        self._queue: deque[_Submission] = deque()
+        self._long, self._short = deque[_Submission](), deque[_Submission]()
         self._started = 0  # workers that are taking or running batches
         self._running = 0
 
@@ -42,14 +54,16 @@ class Scheduler:
     ) -> list[Future[Result]]:
         """Each job comes with its size in tokens. Cancelling a future frees its work.
 
-        A caller's later jobs join its earlier ones, where they find others of their length.
+        Only jobs with equal runners share a batch. A caller's later jobs join its earlier ones.
         """
         waiting = [_Waiting(job, tokens) for job, tokens in jobs]
         if waiting:
             with self._lock:
-                earlier = (s for s in self._queue if caller is not None and s.caller is caller and s.runner == runner)
-                if (submission := next(earlier, None)) is None:
-                    self._queue.append(submission := _Submission(runner, caller, deque()))
+                queued = (*self._long, *self._short) if caller is not None else ()
+                submission = next((s for s in queued if s.caller is caller and s.runner == runner), None)
+                if submission is None:
+                    short = sum(w.tokens for w in waiting) <= self._batch_tokens
+                    (self._short if short else self._long).append(submission := _Submission(runner, caller))
                 submission.waiting = deque(sorted([*submission.waiting, *waiting], key=lambda w: -w.tokens))
                 for _ in range(min(len(waiting), self._workers - self._started)):
                     self._started += 1
@@ -59,47 +73,65 @@ class Scheduler:
     def _work(self) -> None:
         while True:
             with self._lock:
-                if not self._queue:
+                if not (self._long or self._short):
                     self._started -= 1
                     return
-                runner, batch = self._queue[0].runner, self._take()
+                batch = self._take(self._long or self._short)
                 self._running += 1
-            _run(runner, [w for w in batch if w.future.set_running_or_notify_cancel()])
+            self._run(batch)
             with self._lock:
                 self._running -= 1
 
-    def _take(self) -> list[_Waiting]:
-        leader = self._queue[0]
-        longest = leader.waiting[0].tokens
-        mates = [submission for submission in self._queue if submission.runner == leader.runner]
+    def _take(self, queue: deque[_Submission]) -> _Batch:
+        """The first submission leads, and goes to the back. The others fill what room it leaves."""
+        runner = queue[0].runner
+        mates = [submission for submission in queue if submission.runner == runner]
         # Leave the idle workers their share.
-        share = -(-sum(len(mate.waiting) for mate in mates) // (self._workers - self._running))
-        batch: list[_Waiting] = []
+        share = -(-sum(len(mate.waiting) for mate in mates) // max(1, self._workers - self._running))
+        members: list[_Waiting] = []
+        tokens = longest = 0
         for mate in mates:
-            while mate.waiting and len(batch) < share:
-                padded = max(longest, mate.waiting[0].tokens)
-                if batch and padded * (len(batch) + 1) > self._batch_tokens:
+            while mate.waiting and len(members) < share:
+                size = mate.waiting[0].tokens
+                padded = max(longest, size) * (len(members) + 1)
+                if members and max(tokens + size, padded / MAX_PADDED) > self._batch_tokens:
                     break
-                longest = padded
-                batch.append(mate.waiting.popleft())
-        self._queue.rotate(-1)
-        self._queue = deque(submission for submission in self._queue if submission.waiting)
-        return batch
+                if not (waiting := mate.waiting.popleft()).future.cancelled():
+                    tokens, longest = tokens + size, max(longest, size)
+                    members.append(waiting)
+        queue.rotate(-1)
+        for mate in mates:
+            if not mate.waiting:
+                queue.remove(mate)
+        return _Batch(runner, members, MAX_INTERRUPTIONS * (queue is self._long))
 
-
-def _run(runner: Runner[Any, Any], batch: list[_Waiting]) -> None:
-    """When a batch fails, its halves are tried apart, so that only the job at fault gets the error."""
-    if not batch:
-        return
-    try:
-        results = list(zip(batch, runner([waiting.job for waiting in batch]), strict=True))
-    except Exception as error:
-        if len(batch) == 1:
-            batch[0].future.set_exception(error)
+    def _run(self, batch: _Batch) -> None:
+        """When a batch fails, as for lack of memory, its halves are tried apart. So only a job at fault fails."""
+        runner, members, interruptions = batch
+        if not members:
             return
-    else:
-        for waiting, result in results:
-            waiting.future.set_result(result)
-        return
-    _run(runner, batch[: len(batch) // 2])
-    _run(runner, batch[len(batch) // 2 :])
+        try:
+            self._steps(batch)
+            return
+        except Exception as error:
+            if len(members) == 1 and members[0].future.set_running_or_notify_cancel():
+                members[0].future.set_exception(error)
+        # Not in the handler, whose traceback holds on to the batch's memory.
+        unfinished = [member for member in members if not member.future.done()]
+        for half in (unfinished[: len(unfinished) // 2], unfinished[len(unfinished) // 2 :]):
+            self._run(_Batch(runner, half, interruptions))
+
+    def _steps(self, batch: _Batch) -> None:
+        runner, members, interruptions = batch
+        for results in runner([member.job for member in members]):
+            for place, result in results.items():
+                if members[place].future.set_running_or_notify_cancel():
+                    members[place].future.set_result(result)
+            if all(member.future.done() for member in members):
+                return
+            with self._lock:
+                all_busy = self._running == self._workers
+                urgent = self._take(self._short) if interruptions and self._short and all_busy else None
+            if urgent:
+                interruptions -= 1
+                self._run(urgent)

@@ -5,7 +5,7 @@ from functools import cache
 from random import Random
 
 from nmt.manifest import Direction
-from nmt.search import Hypothesis
+from nmt.search import Hypothesis, Scores
 from nmt.translator import Translator
 from tests import tiny
 
@@ -26,8 +26,11 @@ def copier(rewrite=lambda text: text, subwords=None, pair="en-de"):
         tokens = subwords.target.encode(output)
         return Hypothesis(tokens, -1.0, False)
 
+    def noise(count):
+        return [-random.expovariate(0.3) for _ in range(count)]
+
     engine.search = lambda inputs, options, **_: [done(write(given)) for given in inputs]
-    engine.score = lambda pairs: [done([-random.expovariate(0.3) for _ in [*output, 0]]) for _, output in pairs]
+    engine.score = lambda pairs: [done(Scores(noise(len(output) + 1), [])) for _, output in pairs]
     return Translator("copier", engine, Direction(source_lang=pair[:2], target_lang=pair[3:]))
 
 

@@ -7,9 +7,13 @@ import pytest
 
 from docnmt import Hardware, ModelPool, Options
 from export.catalogue import CATALOGUE
+from nmt.asking import results
 from nmt.bundle import open_bundle
+from nmt.text.context import Context
 from tests.nmt.formats.word_files import docx_bytes
 from tests.shared_data import DATA
+from train.corpus import read_lines
+from train.preparation import OWN_TEXT
 from train.recipe import Recipe
 from train.recipe_files import check, read_table
 
@@ -58,6 +62,14 @@ def test_a_shipped_adapter_is_small_and_matches_its_recipe(name):
     assert sum(path.stat().st_size for path in bundle.folder.iterdir()) < 10e6
     assert (bundle.manifest.adapter.base, bundle.manifest.adapter.revision) == (entry.hub_id, entry.revision)
     assert Recipe.model_validate(bundle.manifest.origin["recipe"]) == recipe
+
+
+def test_a_translation_does_not_depend_on_its_batch(pool):
+    sentences = [line.partition("\t")[0] for line in read_lines(OWN_TEXT / "reports-4.tsv") if line][1:25]
+    engine, builder = (own := pool.translator("en", "de")).engine, own.builder
+    inputs = [builder.build(engine.subwords.source.encode(sentence), Context()) for sentence in sentences]
+    together = results(engine.search(inputs, engine.manifest.search))
+    assert [engine.search([given], engine.manifest.search)[0].result() for given in inputs[:12]] == together[:12]
 
 
 def test_a_word_in_capitals_is_translated_and_keeps_them(pool):

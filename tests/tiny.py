@@ -10,7 +10,7 @@ from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 import docnmt
 from nmt.checkpoint import Checkpoint
-from nmt.engine import eager_engine
+from nmt.loading import eager_engine
 from nmt.manifest import Direction, Manifest
 from nmt.model.architectures import Tokens, build_model
 from nmt.model.config import ModelConfig
@@ -42,7 +42,13 @@ SYSTEMS = {
     "inside-sum": {"architecture": "inside", "window": "prev2-tgt", "fusion": "sum", "separate": True},
     "outside": {"architecture": "outside", "window": "prev1-src", "context_layers": 1, **MARIAN_LIKE},
     "cascade": {"architecture": "cascade", "window": "prev2-src", "decoder_layers": 1},
-    "cascade-full": {"architecture": "cascade", "window": "prev2-tgt", "source_attention": "full", **T5_LIKE},
+    "cascade-full": {
+        "architecture": "cascade",
+        "window": "prev2-tgt",
+        "source_attention": "full",
+        "readout": True,
+        **T5_LIKE,
+    },
     "residual": {"architecture": "cascade", "window": "prev2-src", "variant": "residual", "separate": True},
     "re-context": {"architecture": "cascade", "window": "prev2-src", "variant": "re-context"},
 }

@@ -8,8 +8,8 @@ from pathlib import Path
 import torch
 
 from nmt.checkpoint import load_checkpoint
-from nmt.engine import eager_engine
 from nmt.errors import InputError
+from nmt.loading import eager_engine
 from nmt.location import Location
 from nmt.progress import progress_bar
 from nmt.results import Options

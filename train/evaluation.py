@@ -49,7 +49,7 @@ def log_likelihoods(translator: Translator, items: Items, targets: Sequence[str]
     room = engine.manifest.model.max_positions
     fitting = [i for i, (x, y) in enumerate(pairs) if len(x.source) <= room and len(y) <= engine.output_room(x)]
     scores = dict(zip(fitting, results(engine.score([pairs[i] for i in fitting])), strict=True))
-    return [sum(scores[i]) if i in scores else None for i in range(len(pairs))]
+    return [sum(scores[i].log_probs) if i in scores else None for i in range(len(pairs))]
 
 
 @dataclass

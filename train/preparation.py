@@ -10,10 +10,10 @@ from nmt.bundle import digest, read_manifest
 from nmt.errors import InputError
 from nmt.location import Locate
 from nmt.storage import build_once
-from nmt.text.subwords import Subwords
+from nmt.text.subwords import LEXICON, Subwords
 from train import toy
 from train.back_translation import back_translate
-from train.corpus import Corpus, Pair
+from train.corpus import Corpus, Pair, read_lines
 from train.encoded import EncodedCorpus, encode_corpora, encode_examples
 from train.examples.drawing import draw_examples, own_examples
 from train.recipe import Recipe
@@ -66,6 +66,14 @@ def learn_subwords(recipe: Recipe) -> Subwords:
             (folder / name).write_bytes(content)
 
     return Subwords.read(_cached(recipe, "subwords", (_stamp(recipe, corpora), recipe.subwords, both), learn))
+
+
+def with_lexicon(recipe: Recipe, subwords: Subwords) -> Subwords:
+    if recipe.data.lexicon is None:
+        return subwords
+    if not (file := _path(recipe, recipe.data.lexicon)).is_file():
+        raise InputError(f"data.lexicon: there is no file {file}.")
+    return Subwords({**subwords.files, LEXICON: "".join(f"{line}\n" for line in read_lines(file)).encode()})
 
 
 def encode(recipe: Recipe, split: str, subwords: Subwords, added: Sequence[Corpus] = ()) -> EncodedCorpus:

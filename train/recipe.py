@@ -44,6 +44,7 @@ class Data(Config):
     generated_documents: NonNegativeInt = 0  # in place of the three above
     mined: Names = ()  # more corpora, for selected and synthetic examples only
     back_translation: BackTranslation | None = None  # adds to `train`
+    lexicon: str | None = None  # a file of source words and their translations, which the model gets as hints
     max_tokens: int = Field(140, ge=8)
     cache: UserPath | None = None  # None: `cache` in the output folder
 

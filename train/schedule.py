@@ -8,6 +8,7 @@ from train.recipe import Training
 
 USUAL_SIZE = 0.05  # of a projection's weights, as their root mean square
 STRENGTH_FACTOR = 10.0  # one number opens a whole attention, so it has far to go
+READOUT_FACTOR = 4.0  # it starts from nothing
 
 
 def learning_rate(config: Training, step: int, last_step: int, width: int) -> float:
@@ -25,7 +26,10 @@ def learning_rate(config: Training, step: int, last_step: int, width: int) -> fl
 
 def rate_factors(model: Transformer) -> dict[str, float]:
     """Adam moves all weights alike, but T5's projections differ in size by a factor of twenty."""
-    factors = {name: STRENGTH_FACTOR if name.endswith(".strength") else 1.0 for name in trainable_weights(model)}
+    factors = {
+        name: STRENGTH_FACTOR if name.endswith(".strength") else READOUT_FACTOR if name.startswith("readout.") else 1.0
+        for name in trainable_weights(model)
+    }
     for name, module in model.named_modules():
         if isinstance(module, Adapted):
             factors[f"{name}.widen.weight"] = float(module.frozen.weight.square().mean().sqrt()) / USUAL_SIZE

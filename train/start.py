@@ -14,7 +14,7 @@ from nmt.model.architectures import Transformer, build_model
 from nmt.model.config import Arrangement, ModelConfig
 from nmt.model.warm_start import warm_start
 from nmt.search import SearchOptions
-from train.preparation import learn_subwords
+from train.preparation import learn_subwords, with_lexicon
 from train.recipe import Base, Recipe
 
 logger = logging.getLogger(__name__)
@@ -45,7 +45,7 @@ def _from_scratch(recipe: Recipe) -> Checkpoint:
         search=recipe.search or SearchOptions(),
     )
     torch.manual_seed(recipe.seed)
-    return Checkpoint(build_model(config), manifest, subwords)
+    return Checkpoint(build_model(config), manifest, with_lexicon(recipe, subwords))
 
 
 def _from_base(recipe: Recipe, wanted: Base, base: Checkpoint, location: Location) -> Checkpoint:
@@ -86,7 +86,7 @@ def _from_base(recipe: Recipe, wanted: Base, base: Checkpoint, location: Locatio
         search=recipe.search or base.manifest.search,
         origin={"base_digest": _digest(base)},
     )
-    return Checkpoint(model, manifest, base.subwords)
+    return Checkpoint(model, manifest, with_lexicon(recipe, base.subwords))
 
 
 def _digest(base: Checkpoint) -> str:

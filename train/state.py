@@ -22,6 +22,7 @@ FREE_KEYS = {
     "output",
     "base.model",
     "context.redo_margin",
+    "context.mended",
     "data.back_translation.text",
     *(f"data.{key}" for key in ("folder", "train", "mined", "valid", "test", "cache")),
     *(f"training.{key}" for key in ("max_epochs", "max_steps", "patience", "save_every", "accumulate")),

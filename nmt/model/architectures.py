@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from nmt.model.config import ModelConfig
 from nmt.model.layers import Attention, Embedding, Fusion
+from nmt.model.layout import Layout
 from nmt.model.stack import Encoded, Stack
 
 
@@ -90,7 +91,8 @@ class Outside(Inside):
 
     def read(self, source: Tokens, context: Tokens) -> list[Encoded]:
         h_x, h_c = super().read(source, context)
-        k = self.context_cross(h_x.states, self.context_cross.project(h_c.states), h_c.bias)
+        layout = Layout(self.config.heads)
+        k = self.context_cross(h_x.states, layout, self.context_cross.project(h_c.states, layout), h_c.bias)
         return [Encoded(self.fusion(k, h_x.states, h_c.bias), h_x.bias)]
 
 
@@ -101,6 +103,9 @@ class Cascade(Transformer):
         super().__init__(config)
         self.intermediate = Stack(config, "intermediate", config.encoder_layers)
         self.bridge = None if config.variant == "plain" else nn.Linear(config.width, config.width)
+        self.readout = nn.Linear(config.width, config.width) if config.readout else nn.Identity()
+        for weight in self.readout.parameters():  # so that the stack is left alone until this has learnt something
+            nn.init.zeros_(weight)
 
     def roles(self, source: Tokens, context: Tokens) -> tuple[Tokens, Tokens]:
         """What the encoder reads, and what the intermediate decoder reconstructs."""
@@ -122,7 +127,8 @@ class Cascade(Transformer):
         return self._reconstruct(self.encode(given), rebuilt)
 
     def _reconstruct(self, h: Encoded, rebuilt: Tokens) -> Prediction:
-        return self.predict(self.intermediate, self.source_vocabulary, rebuilt, [h])
+        (states, bias), expected, vocabulary = self.predict(self.intermediate, self.source_vocabulary, rebuilt, [h])
+        return Prediction(Encoded(self.readout(states), bias), expected, vocabulary)
 
     def _join(self, h: Encoded, rebuilt: Tokens, reconstruction: Prediction | None) -> list[Encoded]:
         if self.config.source_attention == "full":

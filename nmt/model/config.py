@@ -25,6 +25,7 @@ class Arrangement(Config):
     # cascade
     variant: Literal["plain", "residual", "re-context"] = "plain"
     source_attention: Literal["causal", "full"] = "causal"
+    readout: bool = False  # a layer between the intermediate decoder and the vocabulary, for an encoder's states
 
     fade_in: bool = False  # added attention that has no gate starts at zero strength
 
@@ -36,11 +37,14 @@ class Arrangement(Config):
             "share_encoder": ["inside", "outside"],
             "variant": ["cascade"],
             "source_attention": ["cascade"],
+            "readout": ["cascade"],
         }
         for key, architectures in owners.items():
             changed = getattr(self, key) != Arrangement.model_fields[key].default
             if changed and self.architecture not in architectures:
                 raise ValueError(f"{key} applies to {' and '.join(architectures)}, not {self.architecture}")
+        if self.readout and self.source_attention == "causal":
+            raise ValueError('readout needs source_attention = "full"')
         if self.share_encoder and self.context_layers:
             raise ValueError("share_encoder fixes the context encoder's depth; remove context_layers")
         return self

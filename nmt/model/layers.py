@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from nmt.model.config import ModelConfig
+from nmt.model.layout import Layout
 
 # Finite, so that a row with nothing to attend to gives numbers, and within the range of fp16.
 MASKED = -3e4
@@ -27,6 +28,20 @@ ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
 class KeyValues(NamedTuple):
     keys: Tensor  # [B, H, T, D]
     values: Tensor
+
+
+class StaticCache(NamedTuple):
+    """Keys and values with room for those of the new tokens, which are written in place."""
+
+    keys: Tensor  # [B, H, K, D]
+    values: Tensor
+    slots: Tensor  # [N], where they go
+
+    def with_new(self, new: KeyValues) -> KeyValues:
+        return KeyValues(*(own.index_copy_(2, self.slots, more) for own, more in zip(self[:2], new, strict=True)))
+
+
+Cache = KeyValues | StaticCache
 
 
 def attention_bias(visible: Tensor, dtype: torch.dtype) -> Tensor:
@@ -49,6 +64,8 @@ class RMSNorm(nn.Module):
         self.epsilon = config.norm_epsilon
 
     def forward(self, x: Tensor) -> Tensor:
+        if x.is_cuda and not self.training:
+            return functional.rms_norm(x, self.weight.shape, self.weight, self.epsilon)
         wide = x.float()
         normed = wide / torch.sqrt(wide.pow(2).mean(-1, keepdim=True) + self.epsilon)
         return normed.to(self.weight.dtype) * self.weight
@@ -80,26 +97,28 @@ class Embedding(nn.Module):
 class Attention(nn.Module):
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
-        self.heads, self.key_width = config.heads, config.key_width
-        inner = self.heads * self.key_width
+        self.key_width, inner = config.key_width, config.heads * config.key_width
         self.query = nn.Linear(config.width, inner, bias=config.bias)
         self.key = nn.Linear(config.width, inner, bias=config.bias)
         self.value = nn.Linear(config.width, inner, bias=config.bias)
         self.output = nn.Linear(inner, config.width, bias=config.bias)
         self.scale = self.key_width**-0.5 if config.scale_attention else 1.0
+        self.spelled_out = False  # as exported graphs have it, and not as one fused operator
 
-    def project(self, x: Tensor) -> KeyValues:
-        return KeyValues(self._split_heads(self.key(x)), self._split_heads(self.value(x)))
+    def project(self, x: Tensor, layout: Layout) -> KeyValues:
+        return KeyValues(*(layout.split_heads(part(x), self.key_width) for part in (self.key, self.value)))
 
-    def forward(self, x: Tensor, seen: KeyValues, bias: Tensor, past: KeyValues | None = None) -> Tensor:
-        """Attend from x [B, N, W] to `past` followed by `seen`; `bias` spans both."""
-        queries = self._split_heads(self.query(x))
-        if self.training and past is None:
+    def forward(self, x: Tensor, layout: Layout, seen: KeyValues, bias: Tensor, past: Cache | None = None) -> Tensor:
+        """Attend from x to `seen` followed by `past`; `bias` spans both."""
+        queries = layout.split_heads(self.query(x), self.key_width)
+        if isinstance(past, StaticCache):
+            seen, past = past.with_new(seen), None
+        if past is None and not self.spelled_out:
             bias = bias.to(queries.dtype)
             mixed = functional.scaled_dot_product_attention(queries, *seen, bias, scale=self.scale)
         else:
             mixed = self._mix(queries if self.scale == 1 else queries * self.scale, seen, bias, past)
-        output: Tensor = self.output(mixed.transpose(1, 2).reshape(x.shape[0], -1, self.heads * self.key_width))
+        output: Tensor = self.output(layout.join_heads(mixed, self.key_width))
         return output
 
     @staticmethod
@@ -108,12 +127,9 @@ class Attention(nn.Module):
         if past is None:
             return (scores + bias).softmax(-1) @ seen.values
         # Joining the scores, not the keys, leaves the cache where it is.
-        weights = (torch.cat([queries @ past.keys.transpose(2, 3), scores], -1) + bias).softmax(-1)
-        slots = past.keys.shape[2]
-        return weights[..., :slots] @ past.values + weights[..., slots:] @ seen.values
-
-    def _split_heads(self, x: Tensor) -> Tensor:
-        return x.reshape(x.shape[0], -1, self.heads, self.key_width).transpose(1, 2)
+        weights = (torch.cat([scores, queries @ past.keys.transpose(2, 3)], -1) + bias).softmax(-1)
+        new = seen.keys.shape[2]
+        return weights[..., :new] @ seen.values + weights[..., new:] @ past.values
 
 
 class FeedForward(nn.Module):

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from nmt.model.config import ModelConfig
-from nmt.model.layers import Attention, FeedForward, Fusion, KeyValues, Residual, attention_bias, make_norm
+from nmt.model.layers import Attention, Cache, FeedForward, Fusion, KeyValues, Residual, attention_bias, make_norm
+from nmt.model.layout import Layout, Packed, counted
 from nmt.model.positions import make_positions
 
 Role = Literal["encoder", "intermediate", "decoder"]
@@ -37,33 +38,35 @@ class Layer(nn.Module):
         self.strength = nn.Parameter(torch.zeros(1)) if role == "intermediate" and config.fade_in else None
         self.feed_forward, self.around_feed_forward = FeedForward(config), Residual(config)
 
-    def remember(self, encoded: Sequence[Encoded]) -> list[Memory]:
-        readers = [self.cross, self.context_cross] if self.reads_context else [self.cross]
-        return [Memory(reader.project(e.states), e.bias) for reader, e in zip(readers, encoded, strict=True)]
-
     def forward(
-        self, x: Tensor, bias: Tensor, memories: Sequence[Memory] = (), past: KeyValues | None = None
+        self, x: Tensor, layout: Layout, bias: Tensor, memories: Sequence[Memory] = (), past: Cache | None = None
     ) -> tuple[Tensor, KeyValues]:
         """The new states, and the keys and values of x for the cache."""
         normed = self.around_attention.enter(x)
-        own = self.attention.project(normed)
-        x = self.around_attention.leave(x, self.attention(normed, own, bias, past))
+        own = self.attention.project(normed, layout)
+        x = self.around_attention.leave(x, self.attention(normed, layout, own, bias, past))
         if memories:
-            read = self._read(x, memories)
+            read = self._read(x, layout, memories)
             x = read if self.strength is None else x + self.strength * (read - x)
         return self.around_feed_forward.leave(x, self.feed_forward(self.around_feed_forward.enter(x))), own
 
-    def _read(self, x: Tensor, memories: Sequence[Memory]) -> Tensor:
+    @property
+    def readers(self) -> list[Attention]:
+        return [self.cross, self.context_cross] if self.reads_context else [self.cross]
+
+    def _read(self, x: Tensor, layout: Layout, memories: Sequence[Memory]) -> Tensor:
         q = self.around_cross.enter(x)
-        s = self.cross(q, *memories[0])
+        s = self.cross(q, layout, *memories[0])
         if self.reads_context:
-            s = self.fusion(self.context_cross(q, *memories[1]), s, memories[1].bias)
+            k = self.context_cross(q, layout, *memories[1])
+            s = layout.pack(self.fusion(layout.spread(k), layout.spread(s), memories[1].bias))
         return self.around_cross.leave(x, s)
 
 
 class Stack(nn.Module):
     def __init__(self, config: ModelConfig, role: Role, depth: int) -> None:
         super().__init__()
+        self.heads = config.heads
         self.positions = make_positions(config, both_ways=role != "decoder")
         self.dropout = nn.Dropout(config.dropout)
         self.layers = cast(Sequence[Layer], nn.ModuleList(Layer(config, role) for _ in range(depth)))
@@ -79,30 +82,50 @@ class Stack(nn.Module):
         below: Sequence[Layer] = (),
     ) -> Encoded:
         """Whole embedded sequences x [B, T, W] at once, through another stack's layers `below` and then ours."""
-        # Not `arange`, which would fix the device in a traced graph.
-        positions = (lengths[:1] * 0 + 1).expand(1, x.shape[1]).cumsum(1) - 1
+        positions = counted(lengths, x.shape[1])
         real = (positions < lengths.unsqueeze(1)).unsqueeze(1)  # [B, 1, T]
         visible = real & (positions.unsqueeze(1) <= positions.unsqueeze(2)) if causal else real
         bias = self.positions.bias(attention_bias(visible, x.dtype), positions, positions)
-        x = self.dropout(self.positions.embed(x, positions))
-        for layer in [*below, *self.layers]:
-            x, _ = layer(x, bias, layer.remember(encoded) if encoded else ())
-        return Encoded(self.norm(x), attention_bias(real, x.dtype))
+        padding = attention_bias(real, x.dtype)
+        layout, memories = self._layout(padding), self.remember(encoded)
+        x = layout.pack(self.dropout(self.positions.embed(x, positions)))
+        for layer in below:
+            x, _ = layer(x, layout, bias)
+        for layer, memory in zip(self.layers, memories, strict=True):
+            x, _ = layer(x, layout, bias, memory)
+        return Encoded(layout.spread(self.norm(x)), padding)
+
+    def remember(self, encoded: Sequence[Encoded]) -> list[list[Memory]]:
+        """What each layer's cross-attention sees of each thing read."""
+        memories: list[list[Memory]] = [[] for _ in self.layers]
+        for place, (states, bias) in enumerate(encoded):
+            layout = self._layout(bias)
+            packed = layout.pack(states)
+            for layer, own in zip(self.layers, memories, strict=True):
+                own.append(Memory(layer.readers[place].project(packed, layout), bias))
+        return memories
 
     def step(
         self,
         x: Tensor,
+        layout: Layout,
+        new: Tensor,
         positions: Tensor,
         visible: Tensor,
         memories: Sequence[Sequence[Memory]],
-        cache: Sequence[KeyValues],
+        cache: Sequence[Cache],
     ) -> tuple[Tensor, list[KeyValues]]:
-        """N new tokens x [B, N, W] after K cached ones; `positions` is [B, K + N] and `visible` [B, N, K + N]."""
-        new = positions[:, cache[0].keys.shape[2] :]
+        """N tokens x [B, N, W] at the positions `new`. `visible` [B, N, T] is over these and the cache's."""
         bias = self.positions.bias(attention_bias(visible, x.dtype), new, positions)
-        x = self.positions.embed(x, new)
+        x = layout.pack(self.positions.embed(x, new))
         entries = []
         for layer, memory, past in zip(self.layers, memories, cache, strict=True):
-            x, own = layer(x, bias, memory, past)
+            x, own = layer(x, layout, bias, memory, past)
             entries.append(own)
-        return self.norm(x), entries
+        return layout.spread(self.norm(x)), entries
+
+    def _layout(self, padding: Tensor) -> Layout:
+        if self.training or padding.is_cuda:  # a GPU would have to stop and count the tokens
+            return Layout(self.heads)
+        real = padding[:, 0, 0] == 0
+        return Packed(self.heads, real | (counted(real.long(), real.shape[1]) == 0))  # a sentence may be empty

@@ -3,6 +3,9 @@
 A sentence's beams share one cache, in which each token has one slot, and a mask says which slots are a beam's
 ancestors. So choosing beams moves no keys, a step writes only its own, and the words that beams have in common
 are stored once. Slots that no beam descends from are freed whenever the cache is full.
+
+The free slots come first and the padding last, so that a token's slot does not depend on the other sentences.
+A sum's last bit depends on where its terms stand, and int8 can turn that bit into another word.
 """
 
 from collections.abc import Sequence
@@ -10,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nmt.runtime.graphs import Array, Graphs
+from nmt.runtime.graphs import Array, DeviceArray, Graphs
 from nmt.text.context import ModelInput
 
 SPARE_STEPS = 5  # more means fewer copies of the cache, but attention over more empty slots
@@ -31,52 +34,59 @@ def pad(rows: Sequence[Sequence[int]]) -> tuple[Array, Array]:
     return ids, lengths
 
 
+def encode(graphs: Graphs, inputs: Sequence[ModelInput]) -> list[DeviceArray]:
+    return graphs.encode([*pad([i.source for i in inputs]), *pad([i.context for i in inputs])])
+
+
 class Decoding:
     def __init__(self, graphs: Graphs, depth: int, inputs: Sequence[ModelInput]) -> None:
         """`depth` is the number of layers in the graphs' decoder."""
-        self._graphs = graphs
-        self._memory = graphs.encode([*pad([i.source for i in inputs]), *pad([i.context for i in inputs])])
+        self._graphs, self._memory = graphs, encode(graphs, inputs)
         # One slot that nothing sees, as graphs cannot take an empty cache. The memory lends it type and device.
         self._cache = [self._memory[-1][:, :, :1] * 0 for _ in range(2 * depth)]
-        self._used = 1
+        self._free = range(0)
         self._positions = np.zeros((len(inputs), 1), np.int64)  # [B, K], of each slot
         self._ancestors = np.zeros((len(inputs), 1, 1), bool)  # [B, beams, K]
         self._lengths = np.zeros((len(inputs), 1), np.int64)  # [B, 1]
 
-    def feed(self, sequences: Sequence[Sequence[int]]) -> Array:
-        """Begin with all but the last token of each, in one pass. Returns log p of each next token, [B, T]."""
+    def feed(self, sequences: Sequence[Sequence[int]], given: Sequence[int]) -> Ranked:
+        """Begin with all but the last token of each, in one pass, and predict all but its first `given`.
+
+        The token at place t + 1 is the one `wanted` at t.
+        """
         tokens, lengths = pad([sequence[:-1] for sequence in sequences])
         wanted, _ = pad([sequence[1:] for sequence in sequences])
         batch, count = tokens.shape
         positions = np.tile(np.arange(count), (batch, 1))
-        visible = np.tile(np.tri(count, count + 1, 1, dtype=bool), (batch, 1, 1))
+        real = positions < lengths[:, None]
+        visible = np.tri(count, count + 1, 1, dtype=bool) & real[..., None]
         visible[:, :, 0] = False
+        wanted[~real | (positions + 1 < np.asarray(given)[:, None])] = -1
+        wanted[0, 0] = max(0, wanted[0, 0])  # the graphs need one
         inputs = [tokens, np.hstack([self._positions, positions]), visible, wanted[..., None], np.arange(1)]
-        outputs, self._cache = self._graphs.step(inputs, self._memory + self._cache)
-        self._used, self._positions, self._lengths = count, positions, lengths[:, None]
-        self._ancestors = (positions < self._lengths)[:, None]
-        log_probs: Array = outputs[2][..., 0] * self._ancestors[:, 0]
-        return log_probs
+        (log_probs, ids, asked), self._cache = self._graphs.step(inputs, self._memory + self._cache)
+        self._positions, self._lengths = positions, lengths[:, None]
+        self._ancestors = real[:, None]
+        return Ranked(log_probs, ids, asked[..., 0])
 
-    def step(self, tokens: Array, parents: Array, wanted: int | Array, top: int) -> Ranked:
-        """Extend the beams `parents` [B, N] of the step before by `tokens` [B, N]."""
+    def step(self, tokens: Array, parents: Array, alive: Array, wanted: int | Array, top: int) -> Ranked:
+        """Extend the beams `parents` [B, N] of the step before by `tokens`. Only those `alive` get an answer."""
         batch, beams = tokens.shape
-        self._ancestors = self._ancestors[np.arange(batch)[:, None], parents]
-        if self._used + beams > self._positions.shape[1]:
+        self._ancestors = self._ancestors[np.arange(batch)[:, None], parents] & alive[..., None]
+        if len(self._free) < beams:
             self._compact(SPARE_STEPS * beams)
-        itself = np.broadcast_to(np.eye(beams, dtype=bool), (batch, beams, beams))
+        itself = np.eye(beams, dtype=bool) & alive[..., None]
         positions = np.hstack([self._positions, self._lengths.repeat(beams, 1)])
         visible = np.concatenate([self._ancestors, itself], 2)
-        inputs = [tokens, positions, visible, np.full(tokens.shape, wanted, np.int64)[..., None], np.arange(top)]
+        inputs = [tokens, positions, visible, np.where(alive, wanted, -1)[..., None], np.arange(top)]
         (log_probs, ids, asked), entries = self._graphs.step(inputs, self._memory + self._cache)
 
-        slots = slice(self._used, self._used + beams)
+        slots, self._free = slice(self._free.start, self._free.start + beams), self._free[beams:]
         for cached, entry in zip(self._cache, entries, strict=True):
             cached[:, :, slots] = entry
         self._ancestors[:, :, slots] = itself
         self._positions[:, slots] = self._lengths
         self._lengths += 1
-        self._used += beams
         return Ranked(log_probs, ids, asked[..., 0])
 
     def drop(self, finished: Array) -> Array:
@@ -98,12 +108,12 @@ class Decoding:
     def _compact(self, spare: int) -> None:
         batch, heads, capacity, width = self._cache[0].shape
         live = self._ancestors.any(1)
-        self._used = int(live.sum(1).max())
-        slots = np.pad(np.argsort(~live, axis=1, kind="stable")[:, : self._used], ((0, 0), (0, spare)))
+        kept = np.argsort(~live, axis=1, kind="stable")[:, : live.sum(1).max()]
+        slots, self._free = np.pad(kept, ((0, 0), (spare, 0))), range(spare)
         rows = np.arange(batch * heads).reshape(batch, heads, 1) * capacity + slots[:, None]
         tables = (cached.reshape(-1, width) for cached in self._cache)
         # NumPy's `take` is faster than its indexing, and lets the other workers run meanwhile.
         self._cache = [table.take(rows, 0) if isinstance(table, np.ndarray) else table[rows] for table in tables]
         self._positions = np.take_along_axis(self._positions, slots, 1)
         self._ancestors = np.take_along_axis(self._ancestors, slots[:, None], 2)
-        self._ancestors[:, :, self._used :] = False
+        self._ancestors[:, :, :spare] = False

@@ -5,10 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import nn
 
-from nmt.checkpoint import Checkpoint
-from nmt.manifest import Task
 from nmt.runtime.graphs import STEP_OUTPUTS, Array, DeviceArray
-from nmt.runtime.modules import Encode, Step
 
 
 class ModuleGraphs:
@@ -26,10 +23,3 @@ class ModuleGraphs:
 
     def _on_device(self, inputs: Sequence[Array]) -> list[torch.Tensor]:
         return [torch.from_numpy(array).to(self._device) for array in inputs]
-
-
-def eager_graphs(checkpoint: Checkpoint, task: Task) -> ModuleGraphs:
-    """Runs the model where it lies, in the precision it has."""
-    model = checkpoint.model
-    device = str(model.embedding.table.weight.device)
-    return ModuleGraphs(Encode(model, task), Step(model, task, checkpoint.subwords), device)

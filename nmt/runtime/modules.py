@@ -3,6 +3,7 @@
 Their signatures are part of the format of exported bundles.
 """
 
+from collections.abc import Sequence
 from typing import cast
 
 import torch
@@ -11,6 +12,7 @@ from torch import Tensor, nn
 from nmt.manifest import Task
 from nmt.model.architectures import Cascade, Tokens, Transformer
 from nmt.model.layers import MASKED, Embedding, KeyValues
+from nmt.model.layout import Packed
 from nmt.model.stack import Memory, Stack
 from nmt.text.subwords import Subwords
 
@@ -35,8 +37,8 @@ class Encode(nn.Module):
             read = self.model.read(*inputs)
         else:
             read = [self.model.encode(cast(Cascade, self.model).roles(*inputs)[0])]
-        layers = _decoder(self.model, self.task)[0].layers
-        seen = [tensor.contiguous() for layer in layers for m in layer.remember(read) for tensor in m.seen]
+        memories = _decoder(self.model, self.task)[0].remember(read)
+        seen = [tensor.contiguous() for own in memories for memory in own for tensor in memory.seen]
         return (*(encoded.bias for encoded in read), *seen)
 
 
@@ -46,10 +48,10 @@ class Step(nn.Module):
     def __init__(self, model: Transformer, task: Task, subwords: Subwords) -> None:
         super().__init__()
         self.stack, self.vocabulary = _decoder(model, task)
+        self.readout = nn.Identity() if task == "translate" else cast(Cascade, model).readout
         table = self.vocabulary.table.weight
-        pieces = subwords.target if task == "translate" else subwords.source
         banned = torch.zeros(len(table), device=table.device)
-        banned[pieces.unwritable(len(table))] = MASKED
+        banned[subwords.written(task).unwritable(len(table))] = MASKED
         self.register_buffer("banned", banned)
 
     def forward(
@@ -66,13 +68,31 @@ class Step(nn.Module):
         `positions` [B, K + N] and `visible` [B, N, K + N] place them. `state` is the memory, then each layer's
         cached keys and values. Returns the log-probabilities and ids of the `len(ranks)` likeliest next tokens,
         the log-probabilities of the ids in `wanted` [B, N, any], and the new entries for the cache.
+
+        No work is spent on a token that sees nothing, and no prediction is made where `wanted` is negative.
         """
-        layers = self.stack.layers
-        count = 2 if layers[0].reads_context else 1
-        biases = state[:count]
-        pairs = iter(KeyValues(*state[i : i + 2]) for i in range(count, len(state), 2))
-        memories = [[Memory(next(pairs), bias) for bias in biases] for _ in layers]
-        states, entries = self.stack.step(self.vocabulary(tokens), positions, visible, memories, list(pairs))
-        log_probs = (self.vocabulary.logits(states).float() + self.banned).log_softmax(-1)
-        best, ids = log_probs.topk(ranks.shape[0])
-        return (best, ids, log_probs.gather(2, wanted), *(tensor for entry in entries for tensor in entry))
+        heads, cached = self.stack.heads, 2 * len(self.stack.layers)
+        cache, memories = _pairs(state[-cached:]), self.memories(state[:-cached])
+        x, fed, slots = self.vocabulary(tokens), Packed(heads, visible.any(2)), state[-1].shape[2]
+        # The new tokens go first, so that their places do not depend on the size of the batch's cache.
+        new = positions[:, slots:]
+        positions = torch.cat([new, positions[:, :slots]], 1)
+        visible = torch.cat([visible[:, :, slots:], visible[:, :, :slots]], 2)
+        states, entries = self.stack.step(x, fed, new, positions, visible, memories, cache)
+        predicted = Packed(heads, wanted[:, :, 0] >= 0)
+        log_probs = self.log_probs(predicted.pack(states))
+        outputs = (*log_probs.topk(ranks.shape[0]), log_probs.gather(2, predicted.pack(wanted)))
+        return (*map(predicted.spread, outputs), *(tensor for entry in entries for tensor in entry))
+
+    def memories(self, memory: Sequence[Tensor]) -> list[list[Memory]]:
+        """What `Encode` returned, by layer."""
+        count = len(self.stack.layers[0].readers)
+        seen = iter(_pairs(memory[count:]))
+        return [[Memory(next(seen), bias) for bias in memory[:count]] for _ in self.stack.layers]
+
+    def log_probs(self, states: Tensor) -> Tensor:
+        return (self.vocabulary.logits(self.readout(states)).float() + self.banned).log_softmax(-1)
+
+
+def _pairs(tensors: Sequence[Tensor]) -> list[KeyValues]:
+    return list(map(KeyValues, tensors[::2], tensors[1::2]))

@@ -1,6 +1,6 @@
 """Graphs on ONNX Runtime."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +21,7 @@ class OnnxGraphs:
     """Several threads may use it at once; they share the weights."""
 
     def __init__(self, folder: Path, task: Task, device: str, threads: int) -> None:
+        self._device = device
         self._encode = _session(graph_file(folder, task, "encode"), device, threads)
         self._step = _session(graph_file(folder, task, "step"), device, threads)
         self._encode_inputs = [given.name for given in self._encode.get_inputs()]
@@ -28,12 +29,17 @@ class OnnxGraphs:
 
     def encode(self, inputs: Sequence[Array]) -> list[DeviceArray]:
         offered = dict(zip(ENCODE_INPUTS, inputs, strict=True))  # a graph has only the inputs it uses
-        return list(self._encode.run(None, {name: offered[name] for name in self._encode_inputs}))
+        return self._run(self._encode, {name: offered[name] for name in self._encode_inputs}, 0)
 
     def step(self, inputs: Sequence[Array], state: Sequence[DeviceArray]) -> tuple[list[Array], list[DeviceArray]]:
-        arrays = map(np.ascontiguousarray, [*inputs, *state])
-        outputs = self._step.run(None, dict(zip(self._step_inputs, arrays, strict=True)))
+        outputs = self._run(self._step, dict(zip(self._step_inputs, [*inputs, *state], strict=True)), len(STEP_OUTPUTS))
         return outputs[: len(STEP_OUTPUTS)], outputs[len(STEP_OUTPUTS) :]
+
+    def _run(
+        self, session: onnxruntime.InferenceSession, inputs: Mapping[str, Array | DeviceArray], to_host: int
+    ) -> list[DeviceArray]:
+        """The first `to_host` outputs are wanted on the host. Here they all are."""
+        return list(session.run(None, {name: np.ascontiguousarray(given) for name, given in inputs.items()}))
 
 
 def _session(path: Path, device: str, threads: int) -> onnxruntime.InferenceSession:

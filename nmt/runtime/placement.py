@@ -13,6 +13,7 @@ from nmt.errors import ModelError
 from nmt.manifest import ExportFormat, Manifest, Precision
 
 Runtime = Literal["torch"] | ExportFormat
+MAX_WORKERS = 8  # beyond that they would queue for Python's lock, so each gets more threads instead
 
 
 class Hardware(Config):
@@ -42,6 +43,13 @@ class Placement:
     device: str
     precision: Precision | Literal["bf16"]
     threads: int
+
+    @property
+    def workers(self) -> int:
+        """On the CPU, ONNX Runtime is fastest with a batch for each core. PyTorch spreads one over all."""
+        if (self.runtime, self.device) != ("onnx", "cpu"):
+            return 1
+        return self.threads // -(-self.threads // MAX_WORKERS)
 
 
 def place(wanted: Hardware, stored: Manifest | None = None) -> Placement:

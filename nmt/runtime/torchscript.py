@@ -32,10 +32,21 @@ def save_traced(module: nn.Module, example: tuple[Tensor, ...], folder: Path, ta
                 saved.writestr(entry.filename, whole.read(entry), entry.compress_type)
 
 
-def load_traced(folder: Path, task: Task, device: str) -> ModuleGraphs:
+class _Unsparing(nn.Module):
+    """A step from before format version 3, which predicts at every place and so needs a real id for each."""
+
+    def __init__(self, step: nn.Module) -> None:
+        super().__init__()
+        self.step = step
+
+    def forward(self, tokens: Tensor, positions: Tensor, visible: Tensor, wanted: Tensor, *rest: Tensor) -> object:
+        return self.step(tokens, positions, visible, wanted.clamp(min=0), *rest)
+
+
+def load_traced(folder: Path, task: Task, device: str, format_version: int) -> ModuleGraphs:
     with warnings.catch_warnings(action="ignore"):
         encode, step = (torch.jit.load(_file(folder, task, graph), device) for graph in ("encode", "step"))
-    return ModuleGraphs(encode, step, device)
+    return ModuleGraphs(encode, step if format_version >= 3 else _Unsparing(step), device)
 
 
 def _file(folder: Path, task: Task, graph: str) -> str:

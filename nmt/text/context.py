@@ -31,6 +31,7 @@ class ContextConfig(Config):
     separators: tuple[str, str] = (BREAK, CONCAT)  # between context sentences, and before the source
     replace_marks: bool = False  # a separator takes the place of the punctuation mark before it
     redo_margin: float = Field(0.0, ge=0)  # nats; 0 makes no drafts, and a sentence waits for target context
+    mended: str = ""  # the words that context may swap in a draft, and endings such as -in that it may add; or any
 
     @property
     def side(self) -> Side:
@@ -76,6 +77,7 @@ class ModelInput(NamedTuple):
     prefix: list[int]  # what the decoder is made to begin with
     given: list[str]  # the context sentences that fitted
     avoided: Sequence[int] = ()  # as the first token after the prefix
+    begun: bool = False  # the prefix is the translation's own beginning, so nothing need follow it
 
 
 class ContextBuilder:
@@ -88,7 +90,7 @@ class ContextBuilder:
         max_tokens: int,
     ) -> None:
         self.config, self.architecture, self.subwords = config, architecture, subwords
-        self.prompt = subwords.source.encode(prompt)
+        self.prompt = subwords.source.spell(prompt)
         self.max_tokens = max_tokens
 
     def sentence(self, side: Side, text: str) -> Sentence:
@@ -134,7 +136,7 @@ class ContextBuilder:
     def _for_encoder(self, sentence: Sentence) -> Sentence:
         if self.config.side == "source" or self.subwords.share_ids:
             return sentence
-        return Sentence(sentence.text, self.subwords.source.encode(self.subwords.target.decode(sentence.ids)))
+        return Sentence(sentence.text, self.subwords.source.spell(self.subwords.target.decode(sentence.ids)))
 
 
 def _fit(sentences: Sequence[Sentence], room: int) -> list[Sentence]:

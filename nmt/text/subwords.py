@@ -7,17 +7,20 @@ from pathlib import Path
 from sentencepiece import SentencePieceProcessor
 
 from nmt.errors import InputError
+from nmt.text.lexicon import Lexicon
 
 BREAK, CONCAT = "<break>", "<concat>"
 # Only the first is needed. Marian numbers its pieces in the JSON files, not in SentencePiece's order.
 SOURCE_MODEL, TARGET_MODEL, IDS, TARGET_IDS = "source.spm", "target.spm", "vocab.json", "target_vocab.json"
 FILES = (SOURCE_MODEL, TARGET_MODEL, IDS, TARGET_IDS)
+LEXICON = "lexicon.tsv"
 
 
 class Vocabulary:
     """One language's subwords. Text that looks like a control piece is encoded as text."""
 
-    def __init__(self, model: bytes, ids: bytes | None) -> None:
+    def __init__(self, model: bytes, ids: bytes | None, lexicon: Lexicon | None = None) -> None:
+        self._lexicon = lexicon
         self._splitter = SentencePieceProcessor(model_proto=model)
         own = self._splitter.id_to_piece(list(range(len(self._splitter))))
         self._ids: dict[str, int] = json.loads(ids) if ids else {piece: i for i, piece in enumerate(own)}
@@ -32,6 +35,10 @@ class Vocabulary:
         return max(self._pieces) + 1
 
     def encode(self, text: str) -> list[int]:
+        """As the model reads it, with the lexicon's hints."""
+        return self.spell(self._lexicon.glossed(text) if self._lexicon else text)
+
+    def spell(self, text: str) -> list[int]:
         text = " ".join(text.split())
         if self._renumbered:
             return [self._ids.get(piece, self.unknown) for piece in self._splitter.encode(text, out_type=str)]
@@ -44,9 +51,13 @@ class Vocabulary:
         text: str = self._splitter.decode_pieces([piece for piece in pieces if piece])
         return " ".join(text.replace("▁", " ").split())
 
+    def word_start(self, ids: Sequence[int], place: int) -> int:
+        """Where the word begins that has a piece at `place`."""
+        return next((start for start in range(place, 0, -1) if self._pieces[ids[start]].startswith("▁")), 0)
+
     def reads(self, text: str) -> bool:
         """Whether the text reaches the model as it is: with no unknown piece, and not normalised."""
-        return self.decode(self.encode(text)) == " ".join(text.split())
+        return self.decode(self.spell(text)) == " ".join(text.split())
 
     def rarity(self, word: str) -> tuple[int, float]:
         """Orders spellings of a word: the commoner has fewer pieces, or likelier ones."""
@@ -71,8 +82,14 @@ class Subwords:
         self.source = self.target = Vocabulary(files[SOURCE_MODEL], files.get(IDS))
         if TARGET_MODEL in files:
             self.target = Vocabulary(files[TARGET_MODEL], files.get(TARGET_IDS, files.get(IDS)))
+        if LEXICON in files:
+            self.source = Vocabulary(files[SOURCE_MODEL], files.get(IDS), Lexicon(files[LEXICON].decode()))
         self.share_ids = TARGET_MODEL not in files or (IDS in files and TARGET_IDS not in files)
+
+    def written(self, task: str) -> Vocabulary:
+        """What a task's decoder writes."""
+        return self.target if task == "translate" else self.source
 
     @classmethod
     def read(cls, folder: Path) -> "Subwords":
-        return cls({name: (folder / name).read_bytes() for name in FILES if (folder / name).is_file()})
+        return cls({name: (folder / name).read_bytes() for name in (*FILES, LEXICON) if (folder / name).is_file()})

@@ -1,9 +1,14 @@
 import base64
+import json
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
 
 import pytest
+import uvicorn
 from fastapi.testclient import TestClient
+from starlette.requests import ClientDisconnect
 
 from app.service import create_app
 from docnmt import Hardware, ModelError, ModelPool
@@ -177,6 +182,44 @@ def test_the_event_loop_answers_while_a_document_is_translated(toy_cascade, monk
         assert not slow.done()
         release.set()
         assert slow.result().json()["translation"] == GERMAN
+
+
+def test_a_client_that_disconnects_frees_its_work(toy_cascade, monkeypatch):
+    pool, errors, entered, ended = ModelPool([toy_cascade], EAGER), [], threading.Event(), threading.Event()
+    engine, futures, translate = pool.translator().engine, [], pool.translate
+    search = engine.search
+
+    def watched(*arguments, **keywords):
+        futures.extend(own := search(*arguments, **keywords))
+        entered.set()
+        return own
+
+    def recorded(*arguments, **keywords):
+        try:
+            return translate(*arguments, **keywords)
+        except Exception as error:
+            errors.append(error)
+            raise
+        finally:
+            ended.set()
+
+    monkeypatch.setattr(engine, "search", watched)
+    monkeypatch.setattr(pool, "translate", recorded)
+    server = uvicorn.Server(uvicorn.Config(create_app(pool, threading.Event()), log_config=None))
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(1) as thread:
+        thread.submit(server.run, [listener])
+        try:
+            client = HTTPConnection(*listener.getsockname())
+            body = json.dumps({"sentences": tiny.SOURCES * 5000, "target_lang": "de", "beam_size": 16})
+            client.request("POST", "/translate_document", body, {"Content-Type": "application/json"})
+            assert entered.wait(60)
+            client.close()
+            assert ended.wait(60)
+        finally:
+            server.should_exit = True
+    assert [type(error) for error in errors] == [ClientDisconnect]
+    assert all(future.done() for future in futures)
+    assert len(futures) < 20_000
 
 
 def test_a_pair_names_the_catalogue_model_on_offer():

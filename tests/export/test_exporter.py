@@ -6,6 +6,8 @@ from docnmt import Hardware, InputError, ModelError, ModelPool, Options
 from export import exporter
 from nmt.checkpoint import load_checkpoint, save_checkpoint
 from nmt.location import Location
+from nmt.runtime.onnx import OnnxGraphs
+from nmt.runtime.onnx_bound import BoundOnnxGraphs
 from tests import tiny
 
 FORMATS = ["onnx", "torchscript"]
@@ -53,6 +55,13 @@ def test_exports_run_on_cuda(toy_cascade, tmp_path, format):
         pytest.skip("needs onnxruntime-gpu")
     docnmt.export(toy_cascade, tmp_path, format=format, precision="fp16")
     assert segments(tmp_path, Options(), Hardware(device="cuda"))[1].translation == "Sie ist sehr hell."
+
+
+def test_binding_device_tensors_changes_nothing(tmp_path, monkeypatch):
+    eager = saved(tmp_path, **tiny.SYSTEMS["concat"])
+    docnmt.export(eager, tmp_path / "out", format="onnx")
+    monkeypatch.setattr(OnnxGraphs, "_run", BoundOnnxGraphs._run)
+    assert_like_eager(tmp_path / "out", eager, Options())
 
 
 def test_torchscript_names_no_device(tmp_path):

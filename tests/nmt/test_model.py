@@ -26,7 +26,8 @@ def test_padding_and_batch_mates_change_nothing(system):
 @pytest.mark.parametrize("system", tiny.SYSTEMS)
 def test_training_mode_computes_the_same(system):
     model = tiny.checkpoint(**tiny.SYSTEMS[system], dropout=0).model
-    torch.testing.assert_close(logits(model.eval()), logits(model.train()), atol=1e-4, rtol=0)
+    for served, trained, target in zip(logits(model.eval()), logits(model.train()), TARGET, strict=True):
+        torch.testing.assert_close(served[: len(target)], trained[: len(target)], atol=1e-4, rtol=0)
 
 
 @pytest.mark.parametrize("system", sorted(set(tiny.SYSTEMS) - {"sentence", "concat"}))

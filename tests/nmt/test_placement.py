@@ -1,8 +1,8 @@
 import pytest
 import torch
 
-from nmt.engine import eager_engine
 from nmt.errors import ModelError
+from nmt.loading import eager_engine
 from nmt.runtime import placement
 from nmt.runtime.placement import Hardware, Placement, place
 from tests import tiny
@@ -52,4 +52,4 @@ def test_half_precision_scores_like_fp32(device, overflows, precision, system):
     options = full.manifest.search.model_copy(update={"length_penalty": 0})
     for given, future in zip(inputs, engine.search(inputs, options), strict=True):
         [expected] = tiny.engine(full).score([(given, future.result().tokens)])
-        assert future.result().score == pytest.approx(sum(expected.result()), rel=0.02)
+        assert future.result().score == pytest.approx(sum(expected.result().log_probs), rel=0.02)

@@ -1,4 +1,4 @@
-"""Draft, check, redo, with a model whose "It" takes the gender of the translation before it."""
+"""Draft, check, mend, with a model whose "It" takes the gender of the translation before it."""
 
 import re
 
@@ -7,7 +7,7 @@ import pytest
 from nmt.manifest import Direction
 from nmt.results import Options
 from nmt.run import MAX_ROUNDS
-from nmt.search import Hypothesis
+from nmt.search import Hypothesis, Scores
 from nmt.text.context import ContextConfig
 from nmt.translator import Translator
 from tests import tiny
@@ -18,37 +18,52 @@ LAMP, OTHER = "I bought a lamp yesterday.", "We sold a car today."
 
 
 class Model:
-    def __init__(self, margin=1.0, rambles=False, ending=-0.1):
-        self.rambles, self.ending, self.searches = rambles, ending, []
+    """With any context it also calls "big" "old", but hardly minds. After "Sie" it `rambles` if told to."""
+
+    def __init__(self, margin=1.0, rambles=False, breaks_off=False, mended=""):
+        self.rambles, self.breaks_off, self.searches = rambles, breaks_off, []
         checkpoint = tiny.checkpoint(architecture="cascade", window="prev1-tgt")
         engine, self.pieces = tiny.engine(checkpoint), checkpoint.subwords.source
-        context = ContextConfig(window="prev1-tgt", redo_margin=margin)
+        context = ContextConfig(window="prev1-tgt", redo_margin=margin, mended=mended)
         engine.manifest = engine.manifest.model_copy(update={"context": context})
         engine.search, engine.score = self.search, self.score
         self.translator = Translator("model", engine, Direction(source_lang="en", target_lang="de"))
 
     def write(self, given):
         source, context = self.pieces.decode(given.source), self.pieces.decode(given.context)
-        if source.startswith("It") and re.search("lamp|Sie", context):
-            return self.pieces.encode(source.replace("It", "Sie") * (3 if self.rambles else 1))
-        return self.pieces.encode(source.replace("It", "Es"))
+        feminine = re.search("lamp|Sie", context)
+        ids = self.pieces.encode(
+            source.replace("It", "Sie" if feminine else "Es").replace("big", "old" if context else "big")
+        )
+        return ids[len(given.prefix) :] * (3 if self.rambles and given.begun else 1)
 
     def search(self, inputs, options, **_):
         self.searches += [len(inputs)] * bool(inputs)
         return [done(Hypothesis(ids, -1.0, False, 0.0, [-0.1] * len(ids))) for ids in map(self.write, inputs)]
 
     def score(self, pairs):
-        return [done([-0.2 if self.write(given) == ids else -2.0] * len(ids) + [self.ending]) for given, ids in pairs]
+        def scores(wanted, ids):
+            log_probs = [
+                -0.1 if a == b else -2.0 if place == 0 else -0.9
+                for place, (a, b) in enumerate(zip(wanted, ids, strict=False))
+            ]
+            return Scores(
+                log_probs + [-0.1] * len(ids), [self.pieces.eos] * len(ids) if self.breaks_off else wanted + ids
+            )
+
+        return [done(scores(self.write(given), ids)) for given, ids in pairs]
 
     def translate(self, sentences, options=BARE, progress=None):
         return self.translator.translate(sentences, options, progress).segments
 
 
 def test_a_long_document_takes_as_many_rounds_as_its_longest_chain():
-    document = [LAMP, "It is new.", "It is old.", OTHER, "It is big."] * 40
+    document = [LAMP, "It is new.", "It is old.", OTHER, "It is new."] * 40
     drafting, waiting = Model(), Model(margin=0)
     segments = drafting.translate(document)
-    assert segments == waiting.translate(document)
+    assert [(s.translation, s.context) for s in segments] == [
+        (s.translation, s.context) for s in waiting.translate(document)
+    ]
     assert [segment.translation.split()[0] for segment in segments[:5]] == ["I", "Sie", "Sie", "We", "Es"]
     assert segments[2].context == ["Sie is new."]
     assert drafting.searches == [200, 40, 40]
@@ -67,7 +82,10 @@ def test_an_endless_chain_is_followed_only_so_far():
     [
         ({"margin": 2.5}, BARE, [2]),
         ({"rambles": True}, BARE, [2, 1]),
-        ({"ending": -9.0}, BARE, [2, 1]),
+        ({"mended": "er sie"}, BARE, [2]),
+        ({"mended": "er es"}, BARE, [2]),
+        ({"mended": "es sieben"}, BARE, [2, 1]),
+        ({"breaks_off": True}, BARE, [2]),
         ({}, Options(safeguards=False, use_context=False), [2]),
     ],
 )
@@ -82,3 +100,24 @@ def test_progress_never_falls_and_ends_with_the_last_round():
     Model().translate([LAMP, "", "It is new.", "***", OTHER], progress=lambda *counts: seen.append(counts))
     assert seen == sorted(seen)
     assert seen[-2] < seen[-1] == (4, 4)
+
+
+def test_context_changes_only_the_word_that_it_speaks_against():
+    assert Model(margin=0).translate([LAMP, "It is big."])[1].translation == "Sie is old."
+    assert Model(mended="er Sie es").translate([LAMP, "It is big."])[1].translation == "Sie is big."
+
+
+def test_the_safeguards_go_over_a_mended_sentence():
+    segments = Model().translate([LAMP, "It is at https://example.org/a today."], Options())
+    assert segments[1].translation == "Sie is at https://example.org/a today."
+
+
+@pytest.mark.parametrize("margin", [0, 1])
+def test_context_reaches_across_sections(monkeypatch, margin):
+    document = [LAMP, "It is new.", "It is old.", OTHER, "It is new."] * 3
+    whole, seen = Model(margin).translate(document), []
+    monkeypatch.setattr("nmt.run.SECTION", 2)
+    model = Model(margin)
+    assert model.translate(document, progress=lambda *counts: seen.append(counts)) == whole
+    assert max(model.searches) <= 2
+    assert seen == sorted(seen)

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from nmt.scheduler import Scheduler
+from nmt.scheduler import MAX_INTERRUPTIONS, Scheduler
 
 
 class Recorder:
@@ -15,7 +15,7 @@ class Recorder:
         self.entered.set()
         assert self.release.wait(30)
         self.batches.append(jobs)
-        return [1 / job for job in jobs]
+        return [dict(enumerate(1 / job for job in jobs))]
 
 
 def blocked(batch_tokens):
@@ -39,7 +39,7 @@ def test_batches_go_by_length_under_the_budget_and_results_keep_their_order():
 
 def test_callers_share_a_batch_only_with_the_same_runner():
     scheduler, runner = blocked(100)
-    futures = scheduler.submit(runner, sized(2)) + scheduler.submit(lambda jobs: jobs, sized(7))
+    futures = scheduler.submit(runner, sized(2)) + scheduler.submit(lambda jobs: [dict(enumerate(jobs))], sized(7))
     futures += scheduler.submit(runner, sized(4))
     runner.release.set()
     assert [future.result() for future in futures] == [0.5, 7, 0.25]
@@ -54,13 +54,72 @@ def test_a_callers_later_jobs_are_sorted_in_among_its_earlier_ones():
     assert runner.batches[1:] == [[20], [10, 9], [4, 3]]
 
 
-def test_a_short_request_does_not_wait_for_a_long_one():
-    scheduler, runner = blocked(10)
-    long = scheduler.submit(runner, sized(*[10] * 30))
-    scheduler.submit(runner, sized(2))
+def test_padding_is_bounded_too():
+    scheduler, runner = blocked(30)
+    futures = scheduler.submit(runner, sized(20, 1, 1, 1, 1))
     runner.release.set()
-    long[-1].result()
-    assert runner.batches.index([2]) == 2
+    assert all(future.result() for future in futures)
+    assert runner.batches[1:] == [[20, 1, 1], [1, 1]]
+
+
+def test_long_submissions_take_turns():
+    scheduler, runner = blocked(10)
+    futures = scheduler.submit(runner, sized(10, 10, 10)) + scheduler.submit(runner, sized(9, 9))
+    runner.release.set()
+    assert all(future.result() for future in futures)
+    assert runner.batches[1:] == [[10], [9], [10], [9], [10]]
+
+
+def test_short_requests_are_run_between_a_long_ones_steps_but_do_not_starve_it():
+    scheduler, events = Scheduler(1, 10), []
+
+    def short(jobs):
+        events.append("short")
+        yield {0: None}
+
+    def long(jobs):
+        for step in range(10):
+            events.append(step)
+            asked.extend(scheduler.submit(short, sized(10)))
+            yield {}
+        yield {0: None}
+
+    asked = []
+    for future in (*scheduler.submit(long, sized(11)), *asked):
+        future.result()
+    interrupted = [event for step in range(MAX_INTERRUPTIONS) for event in (step, "short")]
+    assert events[: 10 + MAX_INTERRUPTIONS] == [*interrupted, *range(MAX_INTERRUPTIONS, 10)]
+
+
+def test_a_result_is_handed_over_before_its_batch_ends_and_a_cancelled_batch_stops():
+    scheduler, cancelled, steps = Scheduler(1, 10), threading.Event(), []
+
+    def runner(jobs):
+        yield {0: "early"}
+        assert cancelled.wait(30)
+        for step in range(5):
+            steps.append(step)
+            yield {}
+
+    early, late = scheduler.submit(runner, sized(2, 1))
+    assert early.result(30) == "early"
+    assert late.cancel()
+    cancelled.set()
+    assert scheduler.submit(lambda jobs: [{0: "next"}], sized(11))[0].result() == "next"
+    assert len(steps) <= 1
+
+
+def test_a_batch_that_runs_out_of_memory_is_halved():
+    tried = []
+
+    def runner(jobs):
+        tried.append(len(jobs))
+        if len(jobs) > 2:
+            raise MemoryError
+        yield dict(enumerate(jobs))
+
+    assert [future.result() for future in Scheduler(1, 100).submit(runner, sized(*range(1, 9)))] == [*range(1, 9)]
+    assert tried == [8, 4, 2, 2, 4, 2, 2]
 
 
 def test_only_the_faulty_job_fails_and_a_cancelled_one_never_runs():
@@ -76,5 +135,7 @@ def test_only_the_faulty_job_fails_and_a_cancelled_one_never_runs():
 
 def test_a_small_document_is_shared_among_the_workers():
     both = threading.Barrier(2, timeout=30)
-    futures = Scheduler(2, 1000).submit(lambda jobs: [both.wait() * 0 + len(jobs)] * len(jobs), sized(5, 5, 5, 5))
+    futures = Scheduler(2, 1000).submit(
+        lambda jobs: [dict.fromkeys(range(len(jobs)), both.wait() * 0 + len(jobs))], sized(5, 5, 5, 5)
+    )
     assert [future.result() for future in futures] == [2, 2, 2, 2]

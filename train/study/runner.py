@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from nmt.checkpoint import load_checkpoint
-from nmt.engine import eager_engine
 from nmt.errors import InputError, ModelError
+from nmt.loading import eager_engine
 from nmt.location import Locate, Location
 from nmt.results import Options
 from nmt.runtime.placement import Hardware, place, usable_cores

@@ -1,0 +1,113 @@
+"""The server under many clients, beside a book, and on very long documents. Needs Linux.
+
+python -m benchmarks.load --model en-de --corpus newstest2018/test [--parts clients fairness scale start]
+"""
+
+import argparse
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from itertools import cycle, islice
+from statistics import median
+from typing import TypeVar
+
+from benchmarks.server import peak_megabytes, serving
+from export.catalogue import CATALOGUE, DEFAULTS, catalogue_name
+from nmt.runtime.placement import usable_cores
+from train.corpus import Corpus
+
+CLIENTS, SHORT = 16, 3  # sentences of a short document
+Figures = Iterator[tuple[str, str]]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Setup:
+    model: str
+    target_lang: str
+    sentences: list[str]
+    count: int  # of those, for `clients`
+    cores: int
+
+    @property
+    def short_documents(self) -> list[list[str]]:
+        """From all over the corpus."""
+        starts = range(0, len(self.sentences) - SHORT, max(SHORT, SHORT * len(self.sentences) // self.count))
+        return [self.sentences[start : start + SHORT] for start in starts]
+
+
+def timed(work: Callable[[], T]) -> tuple[T, float]:
+    started = time.perf_counter()
+    return work(), time.perf_counter() - started
+
+
+def clients(setup: Setup) -> Figures:
+    documents = setup.short_documents
+    with serving([setup.model], setup.cores) as server, ThreadPoolExecutor(CLIENTS) as threads:
+        translate = partial(server.translate, target_lang=setup.target_lang)
+        alone = [text for document in documents for text in translate(document)]
+        _, bulk = timed(lambda: translate([text for document in documents for text in document]))
+        loaded, seconds = timed(lambda: [text for answer in threads.map(translate, documents) for text in answer])
+    yield f"Sentences/s as one document of {len(alone)}", f"{len(alone) / bulk:.1f}"
+    yield f"Sentences/s from {CLIENTS} clients", f"{len(alone) / seconds:.1f} ({bulk / seconds:.0%})"
+    yield "Segments identical alone and under load", f"{sum(map(str.__eq__, alone, loaded))} of {len(alone)}"
+
+
+def fairness(setup: Setup) -> Figures:
+    documents = setup.short_documents[::8]
+    with serving([setup.model], setup.cores) as server, ThreadPoolExecutor(1) as thread:
+        translate = partial(server.translate, target_lang=setup.target_lang)
+        idle = [timed(partial(translate, document))[1] for document in documents]
+        book, busy = thread.submit(translate, setup.sentences[: setup.count]), list[float]()
+        for document in documents:
+            time.sleep(0.5)
+            seconds = timed(partial(translate, document))[1]
+            busy += [] if book.done() else [seconds]
+    yield "Seconds for three sentences when idle, median", f"{median(idle):.2f}"
+    yield f"The same beside a long document, {len(busy)} requests", f"{median(busy):.2f}"
+    excess = max(beside - 2 * alone for alone, beside in zip(idle, busy, strict=False))
+    yield "The most that one took over twice its idle time", f"{excess:.2f}"
+
+
+def scale(setup: Setup) -> Figures:
+    """The same thousand sentences, once and ten times. The corpus's shortest, to save time."""
+    thousand = sorted(setup.sentences, key=len)[:1000]
+    thousand.sort(key=setup.sentences.index)
+    with serving([setup.model], setup.cores) as server:
+        for count in (1000, 10_000):
+            _, seconds = timed(partial(server.translate, list(islice(cycle(thousand), count)), setup.target_lang))
+            yield f"{count:,} short sentences", f"{seconds:.0f} s, peak {peak_megabytes(server.process):,.0f} MB"
+
+
+def start(setup: Setup) -> Figures:
+    with serving([], setup.cores):
+        pass  # fills the cache
+    with serving([], setup.cores) as server, ThreadPoolExecutor(len(DEFAULTS)) as threads:
+        yield "Seconds until both defaults are ready", f"{server.seconds_to_ready:.1f}"
+        sentences = setup.sentences[:150]
+        list(threads.map(partial(server.translate, sentences), [pair.partition("-")[2] for pair in DEFAULTS]))
+        yield "Peak MB with both at work", f"{peak_megabytes(server.process):,.0f}"
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (clients, fairness, scale, start)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--model", type=catalogue_name, choices=CATALOGUE, default="en-de")
+    parser.add_argument("--corpus", required=True, help="a/test means a/test.de and a/test.en")
+    parser.add_argument("--sentences", type=int, default=480)
+    parser.add_argument("--cores", type=int, default=usable_cores())
+    parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
+    arguments = parser.parse_args()
+
+    pair = CATALOGUE[arguments.model].pair
+    sentences = [both.source for both in Corpus(arguments.corpus, *pair)]
+    setup = Setup(arguments.model, pair[1], sentences, arguments.sentences, arguments.cores)
+    for part in arguments.parts:
+        for name, figure in parts[part](setup):
+            print(f"| {name} | {figure} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+import pytest
+
+import docnmt
+from nmt.bundle import open_bundle
+from nmt.errors import InputError
+from nmt.text.lexicon import Lexicon
+from tests import tiny
+
+ENTRIES = {
+    "Messer": "knife",
+    "Treppe": "stairs",
+    "Haus": "house",
+    "Straße": "street",
+    "Arbeit": "work",
+    "schläft": "sleeps",
+    "mutige": "brave",
+    "merke": "notice",
+    "essen": "eat",
+    "Essen": "food",
+    "Hausmann": "",
+    "Mann": "man",
+}
+LEXICON = Lexicon("".join(f"{word}\t{hint}\n" for word, hint in ENTRIES.items()))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ein Messer, zwei Messer.", "Ein Messer knife, zwei Messer knife."),
+        ("das Essen essen", "das Essen food essen eat"),
+        ("„Schläft er? Schläft Frau Schläft?“", "„Schläft sleeps er? Schläft sleeps Frau Schläft?“"),
+        ("die Strasse", "die Strasse street"),
+        ("mit mutigem Blick und Messern", "mit mutigem brave Blick und Messern knife"),
+        ("im Treppenhaus", "im Treppenhaus stairs house"),
+        ("die Arbeitsmessern", "die Arbeitsmessern work knife"),
+        ("das Bio-Messer", "das Bio-Messer knife"),
+    ],
+)
+def test_a_word_is_followed_by_its_hint(text, expected):
+    assert LEXICON.glossed(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Frau Merkel und Herr Hausmann bei Hauser",
+        "Messer.txt und a/Messer und @Messer und mein_Messer und Messer2 und iMesser",
+        "!" * 200_000,
+        "Haus" + "haus" * 50_000,
+        "",
+    ],
+    ids=lambda text: text[:12],
+)
+def test_names_and_identifiers_get_none(text):
+    assert LEXICON.glossed(text) == text
+
+
+def trained(tmp_path, content):
+    (tmp_path / "words.tsv").write_bytes(content)
+    docnmt.train("quickstart", [*tiny.BRIEF, f"output={tmp_path / 'run'}", f"data.lexicon={tmp_path / 'words.tsv'}"])
+    return tmp_path / "run" / "last"
+
+
+def test_a_bundle_carries_its_lexicon_through_an_export(tmp_path):
+    folder = trained(tmp_path, "\ufefflamp\tLampe\r\n\r\n table \t Tisch \r\n".encode())
+    docnmt.export(folder, tmp_path / "out", format="onnx")
+    subwords = open_bundle(tmp_path / "out").subwords
+    assert subwords.source.decode(subwords.source.encode("a lamp, a table")) == "a lamp Lampe, a table Tisch"
+    assert subwords.target.decode(subwords.target.encode("a lamp")) == "a lamp"
+    assert subwords.source.reads("a lamp")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [(b"lamp\tLampe\ntable,Tisch\n", "Line 2 .* no tab"), (b"door\tT\xfcr\n", "not UTF-8")]
+)
+def test_a_faulty_lexicon_is_refused(tmp_path, content, message):
+    with pytest.raises(InputError, match=message):
+        trained(tmp_path, content)
