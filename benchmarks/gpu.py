@@ -77,10 +77,12 @@ def theirs(shape: Shape, vocabulary: int, placement: Placement) -> Translate:
 
 
 def throughput(translate: Translate, batch: int, vocabulary: int, rounds: int) -> float:
-    """Sentences a second, after a round that warms up and captures the graphs."""
+    """Sentences a second, after two rounds that warm up and capture the graphs."""
     batches = [torch.randint(3, vocabulary, (batch, length)).tolist() for length in LENGTHS]
     if (written := sum(map(translate, batches))) != batch * sum(LENGTHS):
         raise RuntimeError(f"It wrote {written} tokens and not {batch * sum(LENGTHS)}, so the work would differ.")
+    for sources in batches:  # the longer ones made the arena grow, which discarded the first graphs
+        translate(sources)
     started = time.perf_counter()
     for sources in batches * rounds:
         translate(sources)

@@ -20,7 +20,9 @@ from train.evaluation import Evaluation
 from train.metrics import References, corpus_bleu, score_systems
 
 Figures = Iterator[tuple[str, float | None]]
-PROBED_DOCUMENTS, GENERATED_ITEMS = 12, 5  # one in so many
+PROBED_DOCUMENTS = 12  # one in so many
+GENERATED_ITEMS = 1000  # at most, evenly spaced
+ITEMS = {"de": ["contrapro-test", "mt-geneval-dev"], "en": ["er-sie-test"]}
 
 
 def newstest(translator: Translator, data: Path, step: int) -> Evaluation:
@@ -49,21 +51,18 @@ def probes(translator: Translator, data: Path) -> Figures:
 
 
 def pronouns(translator: Translator, data: Path) -> Figures:
-    into_german = translator.direction.target_lang == "de"
-    for name in ("contrapro-test", "mt-geneval-dev") if into_german else ("er-sie-test",):
+    for name in ITEMS[translator.direction.target_lang]:
         items = read_items(data / "contrastive" / f"{name}.jsonl")
         yield name, contrastive_report(translator, items, "real")["contrastive_accuracy"]
         if name == "er-sie-test" and translator.builder.config.window:
-            yield (
-                f"{name}, unrelated",
-                contrastive_report(translator, items, "random-sentences")["contrastive_accuracy"],
-            )
+            report = contrastive_report(translator, items, "random-sentences")
+            yield f"{name}, unrelated", report["contrastive_accuracy"]
 
 
 def generated(translator: Translator, data: Path) -> Figures:
-    name = "contrapro-test" if translator.direction.target_lang == "de" else "er-sie-test"
+    name = ITEMS[translator.direction.target_lang][0]
     items = read_items(data / "contrastive" / f"{name}.jsonl")
-    items = items[::GENERATED_ITEMS] if name == "contrapro-test" else items
+    items = items[:: -(-len(items) // GENERATED_ITEMS)]
     yield f"{name}, generated", generated_report(translator, items, "real", Options(), None)["generated_accuracy"]
 
 

@@ -26,14 +26,17 @@ class Entry:
 
 
 _EN_DE = Entry(("en", "de"), "google-t5/t5-small", "df1b051c49625cf57a3d0d8d3863ed4d13564fe4")
+_DE_EN = Entry(("de", "en"), "google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2")
 CATALOGUE = {
+    "de-en-cascade": replace(_DE_EN, adapter="de-en-cascade"),
     "en-de-concat": replace(_EN_DE, adapter="en-de-concat"),
-    "de-en-sentence": Entry(("de", "en"), "google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"),
+    "en-de-cascade": replace(_EN_DE, adapter="en-de-cascade"),
+    "de-en-sentence": _DE_EN,
     "en-de-sentence": _EN_DE,
     "de-en-opus": Entry(("de", "en"), "Helsinki-NLP/opus-mt-de-en"),
     "en-de-opus": Entry(("en", "de"), "Helsinki-NLP/opus-mt-en-de"),
 }
-DEFAULTS = {"de-en": "de-en-sentence", "en-de": "en-de-concat"}
+DEFAULTS = {"de-en": "de-en-cascade", "en-de": "en-de-concat"}
 
 
 def catalogue_name(name: str) -> str | None:

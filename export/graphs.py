@@ -26,8 +26,9 @@ class Port(NamedTuple):
 
 def write_graphs(checkpoint: Checkpoint, folder: Path, to: ExportFormat, precision: Precision) -> None:
     int8 = OnnxInt8Linear if to == "onnx" else torchscript.int8_linear
-    model = lowered(checkpoint, precision, int8)
+    own = lowered(checkpoint, precision, int8)
     for task in checkpoint.manifest.tasks:
+        model = lowered(checkpoint.for_task(task), precision, int8) if task == "draft" else own
         encode, step = Encode(model, task).eval(), Step(model, task, checkpoint.subwords).eval()
         with torch.no_grad():
             # The sizes all differ, so that none can be mistaken for another.

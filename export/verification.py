@@ -13,10 +13,10 @@ from nmt.loading import exported_engine
 from nmt.manifest import Precision, Task
 from nmt.runtime.placement import Hardware, place
 from nmt.search import SearchOptions
-from nmt.text.context import ModelInput
 
 # The mean difference in a token's log-probability. A faulty graph is off by several nats.
 TOLERANCES: dict[Precision, float] = {"fp32": 1e-3, "fp16": 0.03, "int8": 0.25}
+RECONSTRUCTION_FACTOR = 3  # it chooses among unlikely tokens, whose log-probabilities rounding moves further
 MAX_STEPS = 24
 
 
@@ -24,20 +24,22 @@ def verify(bundle: Bundle, original: Checkpoint) -> float:
     """The exported graphs search, in a padded batch and with their cache. The original then scores each
     result alone and in one pass. Returns the mean difference in a token's log-probability."""
     engine = exported_engine(bundle, place(Hardware(device="cpu", threads=torch.get_num_threads()), bundle.manifest))
-    inputs = [given for given, _ in sample_pairs(original)]
-    difference = max(_difference(engine, original, task, inputs) for task in bundle.manifest.tasks)
-    tolerance = TOLERANCES[bundle.manifest.precision]
-    if not difference <= tolerance:  # also when it is not a number
-        raise ModelError(
-            f"The {bundle.manifest.precision} export differs from the model by {difference:.3g} in a token's "
-            f"log-probability, where {tolerance} is allowed, so it was not kept. "
-            "Use a higher --precision, or --runtime torch."
-        )
-    return difference
+    precision = bundle.manifest.precision
+    differences = {task: _difference(engine, original.for_task(task), task) for task in bundle.manifest.tasks}
+    for task, difference in differences.items():
+        tolerance = TOLERANCES[precision] * (RECONSTRUCTION_FACTOR if task == "reconstruct" else 1)
+        if not difference <= tolerance:  # also when it is not a number
+            raise ModelError(
+                f"The {precision} export differs from the model by {difference:.3g} in a token's "
+                f"log-probability, where {tolerance:g} is allowed, so it was not kept. "
+                "Use a higher --precision, or --runtime torch."
+            )
+    return max(differences.values())
 
 
 @torch.no_grad()
-def _difference(engine: Engine, original: Checkpoint, task: Task, inputs: list[ModelInput]) -> float:
+def _difference(engine: Engine, original: Checkpoint, task: Task) -> float:
+    inputs = [given for given, _ in sample_pairs(original)]
     goals = [engine.goal(task, given) for given in inputs]
     goals = [goal._replace(limit=min(MAX_STEPS, goal.limit)) for goal in goals]
     steps = engine.steps(task, inputs, goals, SearchOptions(beam_size=2, length_penalty=0))

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from nmt.attempts import Answer, Attempts
 from nmt.engine import Engine
+from nmt.manifest import Task
 from nmt.results import Usage
 from nmt.search import Hypothesis, SearchOptions
 from nmt.text.context import Context, ContextBuilder, ModelInput
@@ -52,6 +53,7 @@ class Asker:
     builder: ContextBuilder
     search: SearchOptions
     usage: Usage
+    task: Task
     pulse: Callable[[], None]  # called whenever the model has answered; an error from it calls off the work
 
     def results(self, futures: list[Future[T]]) -> list[T]:
@@ -67,7 +69,7 @@ class Asker:
 
         def ask(waiting: Sequence[_Work]) -> int:
             unheard = [(work, part) for work in waiting for part in self._advance(work, tick)]
-            futures = self.engine.search([self._input(*both) for both in unheard], self.search, caller=self)
+            futures = self.engine.search([self._input(*both) for both in unheard], self.search, self.task, self)
             for (work, part), future in zip(unheard, _cancelled_on(leaving, futures), strict=True):
                 work.asked[part] = future
             for work in (asking := [work for work in waiting if work.asked]):

@@ -112,7 +112,9 @@ def _attempt(
     parts = [source.encode(part) for part in form.parts]
     hypotheses = yield Question(parts, with_context, avoided)
 
-    pairs = [(part, target.decode(h.tokens, UNKNOWN)) for part, h in zip(form.parts, hypotheses, strict=True)]
+    # A word that the model copies may bring its hint along.
+    outputs = [source.without_hints(target.decode(hypothesis.tokens, UNKNOWN)) for hypothesis in hypotheses]
+    pairs = list(zip(form.parts, outputs, strict=True))
     found = [find_faults(part, output, setting.source_lang, setting.target_lang) for part, output in pairs]
     faults = set[Fault]().union(*found, [Fault.CUT] * any(hypothesis.cut for hypothesis in hypotheses))
     short = len(mask.text.split()) <= SHORT_WORDS

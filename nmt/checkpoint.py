@@ -1,6 +1,6 @@
 """A model as PyTorch modules: loaded from a bundle, a folder or the hub, and saved as a bundle."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
@@ -10,7 +10,7 @@ from nmt import hub
 from nmt.bundle import DamagedBundle, open_bundle, seal_bundle
 from nmt.errors import ModelError
 from nmt.location import Location
-from nmt.manifest import Adapter, Manifest
+from nmt.manifest import Manifest, Task
 from nmt.model.adapters import add_adapters, merged, trainable_weights
 from nmt.model.architectures import Transformer, build_model
 from nmt.model.warm_start import warm_start
@@ -26,6 +26,10 @@ class Checkpoint:
     model: Transformer
     manifest: Manifest
     subwords: Subwords
+    base: "Checkpoint | None" = None  # where it makes the drafts
+
+    def for_task(self, task: Task) -> "Checkpoint":
+        return self.base if self.base and task == "draft" else self
 
 
 def load_checkpoint(location: Location) -> Checkpoint:
@@ -59,21 +63,21 @@ def _load_bundle(folder: Path) -> Checkpoint:
             f"{folder} was exported to {manifest.format} and holds no PyTorch weights. "
             "Name the model that it was exported from."
         )
-    with torch.device("meta"):
-        model = build_model(manifest.model)
-    if manifest.adapter:
-        model = _adapted_base(manifest, manifest.adapter)
+    base = None
+    if adapter := manifest.adapter:
+        base = load_checkpoint(Location(adapter.base, adapter.revision))
+        model, fresh = warm_start(base.model, manifest.model)
+        add_adapters(model, adapter.rank, fresh)
+    else:
+        with torch.device("meta"):
+            model = build_model(manifest.model)
     weights = {name: weight.float() for name, weight in load_file(folder / WEIGHTS).items()}
     shapes = {name: weight.shape for name, weight in weights.items()}
     if shapes != {name: weight.shape for name, weight in trainable_weights(model).items()}:
         raise DamagedBundle(folder, "its weights do not fit the model that its manifest describes")
     model.load_state_dict(weights, strict=False, assign=True)
     model = merged(model) if manifest.adapter else model
-    return Checkpoint(model.eval(), manifest.model_copy(update={"adapter": None, "precision": "fp32"}), bundle.subwords)
-
-
-def _adapted_base(manifest: Manifest, adapter: Adapter) -> Transformer:
-    base = load_checkpoint(Location(adapter.base, adapter.revision))
-    model, fresh = warm_start(base.model, manifest.model)
-    add_adapters(model, adapter.rank, fresh)
-    return model
+    if base and manifest.base_drafts:
+        base = replace(base, manifest=base.manifest.model_copy(update={"directions": manifest.directions}))
+    whole = manifest.model_copy(update={"adapter": None, "precision": "fp32"})
+    return Checkpoint(model.eval(), whole, bundle.subwords, base if manifest.base_drafts else None)

@@ -32,7 +32,7 @@ class Engine:
     ) -> None:
         self.manifest, self.subwords, self.placement = manifest, subwords, placement
         self._load, self._loading = load, threading.Lock()
-        self._tasks: dict[Task, Loaded] = {"translate": load("translate")}
+        self._tasks: dict[Task, Loaded] = {task: load(task) for task in manifest.tasks if task != "reconstruct"}
         batch_tokens = CPU_BATCH_TOKENS if placement.device == "cpu" else CUDA_BATCH_TOKENS
         self._scheduler = Scheduler(placement.workers, batch_tokens)
 
@@ -57,7 +57,7 @@ class Engine:
 
     def decoding(self, task: Task, inputs: Sequence[ModelInput]) -> Decoding:
         config = self.manifest.model
-        depth = config.decoder_layers if task == "translate" else config.encoder_layers
+        depth = config.encoder_layers if task == "reconstruct" else config.decoder_layers
         return Decoding(self._loaded(task).graphs, depth, inputs)
 
     def goal(self, task: Task, given: ModelInput) -> Goal:

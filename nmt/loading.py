@@ -17,13 +17,13 @@ def exported_engine(bundle: Bundle, placement: Placement) -> Engine:
     folder, device = bundle.folder, placement.device
 
     def load(task: Task) -> Loaded:
-        # A second task is loaded on first use, which may be long after the bundle was checked.
-        if task != "translate" and open_bundle(folder).manifest != bundle.manifest:
+        # It is loaded on first use, which may be long after the bundle was checked.
+        if task == "reconstruct" and open_bundle(folder).manifest != bundle.manifest:
             raise ModelError(f"The bundle {folder} has changed since it was loaded. Restart the server.")
         if bundle.manifest.format == "torchscript":
             from nmt.runtime.torchscript import load_traced
 
-            _limit_torch(placement)
+            _set_up_torch(placement)
             return Loaded(load_traced(folder, task, device, bundle.manifest.format_version))
         if device == "cpu":
             from nmt.runtime.onnx import OnnxGraphs
@@ -44,24 +44,26 @@ def eager_engine(checkpoint: "Checkpoint", placement: Placement, *, static: bool
     from nmt.runtime.modules import Encode, Step
     from nmt.runtime.static import StaticSearch
 
-    model, subwords = checkpoint.model, checkpoint.subwords
-    if placement.precision == "fp16" and model.config.overflows_fp16:
+    config, subwords = checkpoint.manifest.model, checkpoint.subwords
+    if placement.precision == "fp16" and config.overflows_fp16:
         placement = replace(placement, precision="bf16")
     dtype = {"fp32": torch.float32, "fp16": torch.float16, "bf16": torch.bfloat16}[placement.precision]
-    model.to(placement.device, dtype).eval()
-    _limit_torch(placement)
+    _set_up_torch(placement)
 
     def load(task: Task) -> Loaded:
+        model = checkpoint.for_task(task).model.to(placement.device, dtype).eval()
         step = Step(model, task, subwords)
         graphs = ModuleGraphs(Encode(model, task), step, placement.device)
         if static is False or (static is None and placement.device == "cpu"):
             return Loaded(graphs)
-        return Loaded(graphs, StaticSearch(step, subwords.written(task).eos, model.config.max_positions))
+        return Loaded(graphs, StaticSearch(step, subwords.written(task).eos, config.max_positions))
 
     return Engine(checkpoint.manifest, subwords, placement, load)
 
 
-def _limit_torch(placement: Placement) -> None:
+def _set_up_torch(placement: Placement) -> None:
     import torch
 
     torch.set_num_threads(placement.threads)
+    if placement.device != "cpu":
+        torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each shape, which takes longer than a batch

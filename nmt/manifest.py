@@ -14,7 +14,7 @@ FORMAT_VERSION = 3  # earlier ones have no lexicon and lack some keys, which rea
 
 ExportFormat = Literal["onnx", "torchscript"]
 Precision = Literal["fp32", "fp16", "int8"]
-Task = Literal["translate", "reconstruct"]
+Task = Literal["translate", "reconstruct", "draft"]
 
 
 class Direction(Config):
@@ -39,6 +39,7 @@ class Manifest(Config):
     precision: Precision = "fp32"
     model: ModelConfig
     adapter: Adapter | None = None
+    base_drafts: bool = False  # the adapter's base translates whatever has no context
     context: ContextConfig = ContextConfig()
     directions: tuple[Direction, ...] = Field(min_length=1)
     max_tokens: int = Field(ge=8)  # of a source sentence with its EOS; a longer one is split
@@ -53,7 +54,17 @@ class Manifest(Config):
 
     @property
     def tasks(self) -> tuple[Task, ...]:
-        return ("translate", "reconstruct") if self.model.architecture == "cascade" else ("translate",)
+        has: dict[Task, bool] = {
+            "translate": True,
+            "reconstruct": self.model.architecture == "cascade",
+            "draft": self.base_drafts,
+        }
+        return tuple(task for task, present in has.items() if present)
+
+    @property
+    def task_alone(self) -> Task:
+        """That of translating without context."""
+        return "draft" if self.base_drafts else "translate"
 
     def builder(self, subwords: Subwords, direction: Direction) -> ContextBuilder:
         return ContextBuilder(self.context, self.model.architecture, subwords, direction.prompt, self.max_tokens)

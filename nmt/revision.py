@@ -43,12 +43,12 @@ class _Words:
 
     def allow(self, old: list[int], new: list[int], place: int, *, unfinished: bool = False) -> bool:
         """The two first differ at `place`."""
-        start = self.vocabulary.word_start(new, place)
+        start = min(self.vocabulary.word_start(own, place) for own in (old, new))
         before, after = (_WORD.findall(self.vocabulary.decode(own[start:]).lower())[0] for own in (old, new))
         if not self._listed or (after.startswith(before) and f"-{after[len(before) :]}" in self._listed):
             return True
         fits = any(word.startswith(after) for word in self._listed) if unfinished else after in self._listed
-        return fits and before in self._listed
+        return fits and before in self._listed - {after}
 
 
 def revise(
@@ -82,7 +82,8 @@ def _mend(mendings: list[_Mending], margin: float, asker: Asker) -> list[_Mendin
     scores = asker.results(engine.score([(m.in_context, m.hypothesis.tokens) for m in fitting]))
     doubted = [(m, begun) for m, own in zip(fitting, scores, strict=True) if (begun := _begin(m, own, margin, words))]
     inputs = [asker.builder.build(list(m.part.ids), Context())._replace(prefix=b, begun=True) for m, b in doubted]
-    for (mending, begun), rest in zip(doubted, asker.results(engine.search(inputs, asker.search)), strict=True):
+    rests = asker.results(engine.search(inputs, asker.search, asker.task))
+    for (mending, begun), rest in zip(doubted, rests, strict=True):
         mended, mending.settled = _joined(mending.hypothesis, begun, rest, asker.search), len(begun)
         if words.allow(mending.hypothesis.tokens, mended.tokens, len(begun) - 1):
             mending.heard[mending.part] = mended

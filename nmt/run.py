@@ -59,11 +59,13 @@ class Run:
         self._engine, self._builder, self._options = engine, builder, options
         chosen = options.model_dump(include={"beam_size", "length_penalty", "prune"}, exclude_none=True)
         search = engine.manifest.search.model_copy(update=chosen)
-        self._asker = Asker(engine, builder, search, self.usage, self._report)
+        self._margin = builder.config.redo_margin if options.use_context and not builder.config.probe else 0.0
+        alone = self._margin or not options.use_context
+        task = engine.manifest.task_alone if alone else "translate"
+        self._asker = Asker(engine, builder, search, self.usage, task, self._report)
         glossary = Glossary(options.glossary, direction.source_lang, direction.target_lang)
         self._setting = setting = Setting(engine.subwords, direction.source_lang, direction.target_lang, glossary)
         self._mask = lru_cache(2 * SECTION)(lambda sentence: Mask(sentence, setting))
-        self._margin = builder.config.redo_margin if options.use_context and not builder.config.probe else 0.0
         self._progress = progress or (lambda done, total: None)
         self._total, self._finished, self._done = 0, 0, 0.0  # sentences; the last counts those under way in part
 
@@ -127,7 +129,7 @@ class Run:
             waves: dict[int, list[int]] = {}
             for i in places:
                 waves.setdefault(i - spans[i].start, []).append(i)
-            for wave in waves.values():
+            for _, wave in sorted(waves.items()):
                 self._translate([(sentences[i], context(i)) for i in wave])
         else:
             for _ in range(MAX_ROUNDS):
@@ -219,7 +221,8 @@ class Run:
             if ids is not None
         ]
         written = iter(self._asker.results(self._engine.search(inputs, GREEDY, "reconstruct")))
-        return [None if ids is None else self._engine.subwords.source.decode(next(written).tokens) for ids in firsts]
+        source = self._engine.subwords.source
+        return [None if ids is None else source.without_hints(source.decode(next(written).tokens)) for ids in firsts]
 
 
 def _hand_out(replies: list[Reply], items: Sequence[tuple[_Sentence, Context]]) -> None:

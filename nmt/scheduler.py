@@ -127,11 +127,11 @@ class Scheduler:
             for place, result in results.items():
                 if members[place].future.set_running_or_notify_cancel():
                     members[place].future.set_result(result)
-            if all(member.future.done() for member in members):
-                return
             with self._lock:
                 all_busy = self._running == self._workers
                 urgent = self._take(self._short) if interruptions and self._short and all_busy else None
             if urgent:
                 interruptions -= 1
                 self._run(urgent)
+            if all(member.future.done() for member in members):
+                return

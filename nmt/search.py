@@ -13,7 +13,7 @@ from nmt.runtime.graphs import Array
 
 MAX_BEAM_SIZE = 16
 MAX_LENGTH_PENALTY = 4.0
-TWIN_TOKENS = 3  # two beams that end in as many equal tokens have much the same future
+TWIN_TOKENS = 2  # two beams that end in as many equal tokens have much the same future
 
 
 class Hypothesis(NamedTuple):
@@ -33,7 +33,7 @@ class SearchOptions(Config):
     @property
     def margin(self) -> float:
         """How far behind that is, in nats. A wider beam asks for a more patient search."""
-        return math.log(self.beam_size + 0.5)
+        return math.log(1 + self.beam_size / 2)
 
     def divisor(self, length: int) -> float:
         """What a hypothesis's log-probability is divided by; `length` counts its EOS."""

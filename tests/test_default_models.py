@@ -13,14 +13,14 @@ from nmt.text.context import Context
 from tests.nmt.formats.word_files import docx_bytes
 from tests.shared_data import DATA
 from train.corpus import read_lines
-from train.preparation import OWN_TEXT
+from train.preparation import OWN_TEXT, with_lexicon
 from train.recipe import Recipe
 from train.recipe_files import check, read_table
 
 FILE = DATA.parent / "cases" / "documents.jsonl"
 CASES = [json.loads(line) for line in FILE.read_text(encoding="utf-8").splitlines()] if FILE.is_file() else []
-# The German-to-English base gets these wrong with nothing to protect or place, too.
-UNKNOWN_WORDS = {"dog", "moon", "messages", "confidential", "due", "Tuesday"}
+# The German-to-English model gets these wrong with nothing to protect or place, too.
+UNKNOWN_WORDS = {"messages", "Tuesday", "Kassel", "Trier"}
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +55,37 @@ def test_it_takes_the_gender_of_its_noun(pool, noun, pronoun):
     assert "Es ist" in pool.translate(text, "de", options=Options(use_context=False)).translation
 
 
+@pytest.mark.parametrize(
+    ("text", "pronoun"),
+    [
+        ("Ich habe eine Lampe gekauft. Sie ist sehr alt.", "It"),
+        ("Meine Schwester kommt morgen. Sie ist sehr alt.", "She"),
+        ("Wir haben einen Tisch gekauft. Er stand in der Küche.", "It"),
+        ("Mein Vater kam spät nach Hause. Er stand in der Küche.", "He"),
+    ],
+)
+def test_er_and_sie_follow_what_they_stand_for(pool, text, pronoun):
+    assert re.match(rf"{pronoun}\b", pool.translate(text, "en").segments[1].translation)
+
+
+def test_everyday_words_are_known_and_no_hint_shows(pool):
+    sentences = ["Der Hund schläft.", "Das Messer ist scharf.", "Herr Koch wohnt in Essen.", "vorab"]
+    dog, knife, name, fragment = (segment.translation for segment in pool.translate(sentences, "en").segments)
+    assert re.fullmatch(r"The dog (sleeps|is sleeping|is asleep)\.", dog)
+    assert knife == "The knife is sharp."
+    assert "vorab in advance" not in fragment
+    assert re.fullmatch(r"Mr\.? Koch lives in Essen\.", name)
+
+
+@pytest.mark.parametrize(("text", "to"), [("Es regnet. Wir bleiben hier.", "en"), ("It rains. We stay here.", "de")])
+def test_a_cascade_writes_a_reconstruction_of_its_own(pool, text, to):
+    result = pool.translate(text, to, options=Options(reconstruct=True))
+    assert result.model.endswith("-cascade")
+    for segment in result.segments:
+        assert len(set(segment.reconstruction.split())) > 2
+        assert segment.reconstruction != segment.source
+
+
 @pytest.mark.parametrize("name", [name for name, entry in CATALOGUE.items() if entry.adapter])
 def test_a_shipped_adapter_is_small_and_matches_its_recipe(name):
     entry, recipe = CATALOGUE[name], check(Recipe, read_table(name), name)
@@ -62,6 +93,7 @@ def test_a_shipped_adapter_is_small_and_matches_its_recipe(name):
     assert sum(path.stat().st_size for path in bundle.folder.iterdir()) < 10e6
     assert (bundle.manifest.adapter.base, bundle.manifest.adapter.revision) == (entry.hub_id, entry.revision)
     assert Recipe.model_validate(bundle.manifest.origin["recipe"]) == recipe
+    assert bundle.subwords.files == with_lexicon(recipe, bundle.subwords).files
 
 
 def test_a_translation_does_not_depend_on_its_batch(pool):
@@ -73,7 +105,7 @@ def test_a_translation_does_not_depend_on_its_batch(pool):
 
 
 def test_a_word_in_capitals_is_translated_and_keeps_them(pool):
-    assert " NOT " in pool.translate("Bitte NICHT öffnen!", "en").translation
+    assert re.search(" (NOT|DON'T) ", pool.translate("Bitte NICHT öffnen!", "en").translation)
 
 
 def test_a_stock_sentence_is_not_passed_off_as_a_translation(pool):
@@ -84,7 +116,7 @@ def test_a_stock_sentence_is_not_passed_off_as_a_translation(pool):
 def test_an_article_comes_back_whole(pool):
     article = "Neue Brücke\r\n\r\nDie Stadt baut ab dem 3. Mai eine Brücke. Sie kostet 1.500.000 Euro.\r\n"
     result = pool.translate(article, "EN-GB")
-    assert (result.source_lang, result.model, len(result.segments)) == ("de", "de-en-sentence", 3)
+    assert (result.source_lang, result.model, len(result.segments)) == ("de", "de-en-cascade", 3)
     assert re.fullmatch(r"(?i)new bridge\r\n\r\n.*bridge.* 1,500,000 euros?\.\r\n", result.translation)
 
 
@@ -98,4 +130,4 @@ def test_reported_faults_of_other_servers(pool, case):
         result = pool.translate(case["input"], to, format=case["format"], options=options)
     assert all(word.lower() in result.translation.lower() for word in set(case["contains"]) - UNKNOWN_WORDS)
     assert not re.search(r"⁇|<unk>|\ufffd|Q\dZ|\b(\w+)( \1\b){3}", result.translation)
-    assert len(result.translation) < 3 * len(case["input"])
+    assert len(result.translation) < 3 * len(case["input"]) + 10

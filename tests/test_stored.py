@@ -35,11 +35,12 @@ def test_a_bundle_gives_what_it_gave(name):
             assert found | {"score": 0} == segment | {"score": 0}
 
 
-def test_an_adapter_bundle_gives_what_it_gave(monkeypatch):
-    folder = STORED.with_name("v2")
-    monkeypatch.setattr("nmt.hub.download", lambda hub_id, revision: folder / revision)
-    expected = json.loads((folder / "expected.json").read_bytes())["adapter"]
-    assert outcome(folder / "adapter") == [own | {"score": pytest.approx(own["score"], abs=0.01)} for own in expected]
+@pytest.mark.parametrize("path", ["v2/adapter", "v3/lexicon", "v3/drafts", "v3/onnx", "v3/torchscript"])
+def test_a_bundle_from_an_adapter_gives_what_it_gave(monkeypatch, path):
+    folder = STORED.parent / path
+    monkeypatch.setattr("nmt.hub.download", lambda hub_id, revision: STORED.with_name("v2") / revision)
+    expected = json.loads(folder.with_name("expected.json").read_bytes())[folder.name]
+    assert outcome(folder) == [own | {"score": pytest.approx(own["score"], abs=0.01)} for own in expected]
 
 
 def test_a_run_resumes(tmp_path):

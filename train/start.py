@@ -80,6 +80,7 @@ def _from_base(recipe: Recipe, wanted: Base, base: Checkpoint, location: Locatio
         model=model.config,
         precision="fp16" if adapter and wanted.half_precision else "fp32",
         adapter=adapter,
+        base_drafts=bool(adapter and context.redo_margin and not (context.probe or recipe.data.lexicon)),
         context=context,
         directions=directions,
         max_tokens=recipe.data.max_tokens,

@@ -64,7 +64,7 @@ class Relative(Positions):
     def bias(self, mask: Tensor, queries: Tensor, keys: Tensor) -> Tensor:
         offsets = (keys.unsqueeze(1) - queries.unsqueeze(2)).clamp(-self.reach, self.reach)
         scores: Tensor = self.table(self.buckets[offsets + self.reach])  # [B, N, T, H]
-        return mask + scores.permute(0, 3, 1, 2)
+        return (mask + scores.permute(0, 3, 1, 2)).contiguous()  # or no fused attention would take it
 
 
 def make_positions(config: ModelConfig, *, both_ways: bool) -> Positions:

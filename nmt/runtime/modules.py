@@ -18,7 +18,7 @@ from nmt.text.subwords import Subwords
 
 
 def _decoder(model: Transformer, task: Task) -> tuple[Stack, Embedding]:
-    if task == "translate":
+    if task != "reconstruct":
         return model.decoder, model.embedding
     return cast(Cascade, model).intermediate, model.source_vocabulary
 
@@ -33,7 +33,7 @@ class Encode(nn.Module):
     ) -> tuple[Tensor, ...]:
         """The memory: the padding bias of each thing read, then each layer's keys and values of each."""
         inputs = Tokens(source, source_lengths), Tokens(context, context_lengths)
-        if self.task == "translate":
+        if self.task != "reconstruct":
             read = self.model.read(*inputs)
         else:
             read = [self.model.encode(cast(Cascade, self.model).roles(*inputs)[0])]
@@ -48,7 +48,7 @@ class Step(nn.Module):
     def __init__(self, model: Transformer, task: Task, subwords: Subwords) -> None:
         super().__init__()
         self.stack, self.vocabulary = _decoder(model, task)
-        self.readout = nn.Identity() if task == "translate" else cast(Cascade, model).readout
+        self.readout = cast(Cascade, model).readout if task == "reconstruct" else nn.Identity()
         table = self.vocabulary.table.weight
         banned = torch.zeros(len(table), device=table.device)
         banned[subwords.written(task).unwritable(len(table))] = MASKED

@@ -7,6 +7,7 @@ import onnxruntime
 import torch
 from torch.utils.dlpack import from_dlpack
 
+from nmt.runtime.capture import CAPTURING
 from nmt.runtime.graphs import Array, DeviceArray
 from nmt.runtime.onnx import OnnxGraphs
 
@@ -32,7 +33,8 @@ class BoundOnnxGraphs(OnnxGraphs):
             binding.bind_output(output.name, *(("cpu", 0) if number < to_host else place))
         if device.type == "cuda":  # PyTorch writes the cache on a stream that ONNX Runtime does not wait for
             torch.cuda.current_stream(device).synchronize()
-        session.run_with_iobinding(binding)
-        binding.synchronize_outputs()
-        outputs = binding.get_outputs()
-        return [*(output.numpy().copy() for output in outputs[:to_host]), *map(from_dlpack, outputs[to_host:])]
+        with CAPTURING:
+            session.run_with_iobinding(binding)
+            binding.synchronize_outputs()
+            outputs = binding.get_outputs()
+            return [*(output.numpy().copy() for output in outputs[:to_host]), *map(from_dlpack, outputs[to_host:])]

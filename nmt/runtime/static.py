@@ -5,27 +5,25 @@ graphs, which is how they are tested against the plain search.
 """
 
 import math
-import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import partial
-from typing import Any
 
 import torch
 from torch import Tensor
 
 from nmt.model.layers import MASKED, StaticCache
 from nmt.model.layout import Layout
+from nmt.runtime.capture import Recorder
 from nmt.runtime.modules import Step
 from nmt.runtime.static_beams import Sizes, StaticBeams
 from nmt.search import Goal, SearchOptions, Steps
 
 LOOK_EVERY = 8  # steps between the host's looks at whether all sentences are done
 MAX_FRAMES = 64  # of one arena
+GROWTH = 1.5  # of an arena, at least, since growing discards its graphs
 MIN_LENGTH = 16  # fused attention wants its keys in multiples of this
-
-_capturing = threading.Lock()  # PyTorch captures one graph at a time
 
 
 class StaticSearch:
@@ -41,19 +39,21 @@ class StaticSearch:
         avoided = max(len({self._eos, *goal.avoided}) for goal in goals)
         sizes = Sizes(_bucket(len(goals)), options.beam_size, _length(needed), _bucket(avoided))
         arena = self._idle.pop() if self._idle else _Arena(self._step, self._eos, self._max_positions)
-        try:
-            frame = arena.frame(sizes, memory)
-            frame.begin(memory, goals, options)
-            memory.clear()
-            for step in range(needed):
-                frame.advance(step)
-                if (step + 1) % LOOK_EVERY == 0:
-                    if frame.beams.done.all():
-                        break
+        frame = arena.frame(sizes, memory)
+        frame.begin(memory, goals, options)
+        memory.clear()
+        for step in range(needed):
+            frame.advance(step)
+            if (step + 1) % LOOK_EVERY == 0:
+                if frame.beams.done.all():
+                    break
+                try:
                     yield {}
-            found = frame.beams.results(options)[: len(goals)]
-        finally:
-            self._idle.append(arena)
+                except GeneratorExit:
+                    self._idle.append(arena)
+                    raise
+        found = frame.beams.results(options)[: len(goals)]
+        self._idle.append(arena)  # not after an error, when its memory is wanted for a smaller batch
         yield dict(enumerate(found))
 
 
@@ -64,7 +64,7 @@ class _Arena:
         self._step, self._eos, self._max_positions = step, eos, max_positions
         self._block = step.vocabulary.table.weight.new_empty(0)
         self._frames: OrderedDict[object, _Frame] = OrderedDict()
-        self._pool: Any = None
+        self._recorder = Recorder(self._block.device)
 
     def frame(self, sizes: Sizes, memory: Sequence[Tensor]) -> "_Frame":
         # A bias is [B, 1, 1, T], and keys and values are [B, H, T, D].
@@ -78,7 +78,7 @@ class _Arena:
             tensors = self._carve([*shapes, *cache])
             beams = StaticBeams(sizes, self._eos, self._block.device)
             parts = tensors[:biases], tensors[biases : len(shapes)], tensors[len(shapes) :]
-            self._frames[key] = _Frame(self._step, beams, *parts, self._max_positions, self._captured)
+            self._frames[key] = _Frame(self._step, beams, *parts, self._max_positions, self._recorder)
             if len(self._frames) > MAX_FRAMES:
                 self._frames.popitem(last=False)
         self._frames.move_to_end(key)
@@ -88,20 +88,10 @@ class _Arena:
         counts = list(map(math.prod, shapes))
         if sum(counts) > len(self._block):
             self._frames.clear()
-            self._block, self._pool = self._block.new_empty(0), None  # freed before the larger one is asked for
-            self._block = self._block.new_empty(sum(counts))
+            size = max(sum(counts), int(GROWTH * len(self._block)))
+            self._block = self._block.new_empty(0)  # freed before the larger one is asked for
+            self._block, self._recorder = self._block.new_empty(size), Recorder(self._block.device)
         return [part.view(shape) for part, shape in zip(self._block[: sum(counts)].split(counts), shapes, strict=True)]
-
-    def _captured(self, advance: Callable[[], None]) -> Callable[[], None]:
-        """Capturing runs nothing. A graph leaves nothing behind in its pool, so they can all share one."""
-        if not self._block.is_cuda:
-            return advance
-        graph = torch.cuda.CUDAGraph()
-        stream = torch.cuda.Stream(self._block.device)
-        with _capturing, torch.cuda.graph(graph, self._pool, stream, capture_error_mode="thread_local"):
-            advance()
-        self._pool = graph.pool()
-        return graph.replay
 
 
 class _Frame:
@@ -115,9 +105,9 @@ class _Frame:
         seen: list[Tensor],
         cache: list[Tensor],
         max_positions: int,
-        capture: Callable[[Callable[[], None]], Callable[[], None]],
+        recorder: Recorder,
     ) -> None:
-        self.beams, self._step, self._capture = beams, step, capture
+        self.beams, self._step, self._recorder = beams, step, recorder
         self._biases, self._seen, self._cache = biases, seen, cache
         self._last_position = max_positions - 1
         self._graphs: dict[int, Callable[[], None]] = {}
@@ -141,7 +131,7 @@ class _Frame:
                 self._graphs[reach]()
             else:  # A first plain run also loads the kernels, which capturing cannot.
                 self._advance(reach)
-                self._graphs[reach] = self._capture(partial(self._advance, reach))
+                self._graphs[reach] = self._recorder.record(partial(self._advance, reach))
 
     @torch.no_grad()
     def _advance(self, reach: int) -> None:

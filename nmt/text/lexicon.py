@@ -26,11 +26,18 @@ class Lexicon:
         self._hint = lru_cache(50_000)(self._look_up)
 
     def glossed(self, text: str) -> str:
-        def gloss(match: regex.Match[str]) -> str:
-            hint = self._hint(_key(match[0]), match["opening"] is not None)
-            return f"{match[0]} {hint}" if hint else match[0]
+        return _WORD.sub(lambda word: word[0] + self._after(word), text)
 
-        return _WORD.sub(gloss, text)
+    def plain(self, glossed: str) -> str:
+        end = 0
+        while word := _WORD.search(glossed, end):
+            end = word.end()
+            glossed = glossed[:end] + glossed[end:].removeprefix(self._after(word))
+        return glossed
+
+    def _after(self, word: regex.Match[str]) -> str:
+        hint = self._hint(_key(word[0]), word["opening"] is not None)
+        return hint and f" {hint}"
 
     def _look_up(self, word: str, opens_sentence: bool) -> str:
         spellings = [word, word.lower()] if opens_sentence else [word]

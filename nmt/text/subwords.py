@@ -51,6 +51,9 @@ class Vocabulary:
         text: str = self._splitter.decode_pieces([piece for piece in pieces if piece])
         return " ".join(text.replace("▁", " ").split())
 
+    def without_hints(self, text: str) -> str:
+        return self._lexicon.plain(text) if self._lexicon else text
+
     def word_start(self, ids: Sequence[int], place: int) -> int:
         """Where the word begins that has a piece at `place`."""
         return next((start for start in range(place, 0, -1) if self._pieces[ids[start]].startswith("▁")), 0)
@@ -88,7 +91,7 @@ class Subwords:
 
     def written(self, task: str) -> Vocabulary:
         """What a task's decoder writes."""
-        return self.target if task == "translate" else self.source
+        return self.source if task == "reconstruct" else self.target
 
     @classmethod
     def read(cls, folder: Path) -> "Subwords":

@@ -160,8 +160,8 @@ def test_a_file_that_cannot_be_translated(client, name, content, fields, detail)
 def test_the_catalogue_is_listed_without_loading_it():
     client = TestClient(create_app(ModelPool(hardware=Hardware(device="cpu")), threading.Event()))
     models = {model["name"]: model for model in client.get("/models").json()["models"]}
-    assert models["de-en"]["alias_of"] == "de-en-sentence"
-    assert [name for name in models if models[name]["default"]] == ["de-en", "en-de", "de-en-sentence", "en-de-concat"]
+    assert models["de-en"]["alias_of"] == "de-en-cascade"
+    assert [name for name in models if models[name]["default"]] == ["de-en", "en-de", "de-en-cascade", "en-de-concat"]
     assert {(m["runtime"], m["device"], m["precision"], m["loaded"]) for m in models.values()} == {
         ("onnx", "cpu", "int8", False)
     }

@@ -4,7 +4,9 @@ import docnmt
 from nmt.bundle import open_bundle
 from nmt.errors import InputError
 from nmt.text.lexicon import Lexicon
+from nmt.text.subwords import Subwords
 from tests import tiny
+from tests.copier import copier
 
 ENTRIES = {
     "Messer": "knife",
@@ -38,6 +40,7 @@ LEXICON = Lexicon("".join(f"{word}\t{hint}\n" for word, hint in ENTRIES.items())
 )
 def test_a_word_is_followed_by_its_hint(text, expected):
     assert LEXICON.glossed(text) == expected
+    assert LEXICON.plain(expected) == text
 
 
 @pytest.mark.parametrize(
@@ -53,6 +56,12 @@ def test_a_word_is_followed_by_its_hint(text, expected):
 )
 def test_names_and_identifiers_get_none(text):
     assert LEXICON.glossed(text) == text
+
+
+def test_a_copied_hint_is_taken_out_of_the_translation():
+    subwords = Subwords(tiny.subwords().files | {"lexicon.tsv": b"Baker\tBaecker\n"})
+    translator = copier(lambda text: text.replace("is here", "ist hier"), subwords)
+    assert translator.translate("Mr Baker is here.", docnmt.Options()).translation == "Mr Baker ist hier."
 
 
 def trained(tmp_path, content):

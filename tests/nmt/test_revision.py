@@ -4,11 +4,14 @@ import re
 
 import pytest
 
+from export.catalogue import CATALOGUE
 from nmt.manifest import Direction
 from nmt.results import Options
+from nmt.revision import _Words
 from nmt.run import MAX_ROUNDS
 from nmt.search import Hypothesis, Scores
 from nmt.text.context import ContextConfig
+from nmt.text.subwords import Subwords
 from nmt.translator import Translator
 from tests import tiny
 from tests.copier import done
@@ -37,7 +40,7 @@ class Model:
         )
         return ids[len(given.prefix) :] * (3 if self.rambles and given.begun else 1)
 
-    def search(self, inputs, options, **_):
+    def search(self, inputs, *_):
         self.searches += [len(inputs)] * bool(inputs)
         return [done(Hypothesis(ids, -1.0, False, 0.0, [-0.1] * len(ids))) for ids in map(self.write, inputs)]
 
@@ -121,3 +124,30 @@ def test_context_reaches_across_sections(monkeypatch, margin):
     assert model.translate(document, progress=lambda *counts: seen.append(counts)) == whole
     assert max(model.searches) <= 2
     assert seen == sorted(seen)
+
+
+def test_a_section_may_begin_inside_one_of_many_documents(monkeypatch):
+    monkeypatch.setattr("nmt.run.SECTION", 4)
+    documents = Model(margin=0).translator.translate_documents([[LAMP, "It is new.", "It is old."]] * 4, BARE)
+    assert {segments[2].translation for segments in documents} == {"Sie is old."}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "allowed"),
+    [
+        ('"Es ist hell', '"Er ist hell', True),
+        ("Ich mag es sehr", "Ich mag sie sehr", True),
+        ("die Lehrer kam", "die Lehrerin kam", True),
+        ("mit ihre Tür", "mit ihren Türen", True),
+        ("Ich habe sie gesehen.", "Ich habe sie.", False),
+        ("Ich weiß, sie kommt.", "Ich weiß sie kommt.", False),
+        ("Ein roter Wagen", "Ein rot der Wagen", False),
+        ("Polizei kam", "Es kam", False),
+        ("Es kam", "Erde kam", False),
+    ],
+)
+def test_only_listed_words_and_endings_may_change(old, new, allowed):
+    vocabulary = Subwords.read(CATALOGUE["en-de-concat"].location.bundle).target
+    old, new = map(vocabulary.encode, (old, new))
+    place = next(place for place, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+    assert _Words("er sie es der weiß ihre ihren -in", vocabulary).allow(old, new, place) == allowed

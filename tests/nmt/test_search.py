@@ -6,7 +6,7 @@ from nmt.runtime.decoding import encode
 from nmt.runtime.modules import Step
 from nmt.runtime.placement import Placement
 from nmt.runtime.static import LOOK_EVERY, StaticSearch
-from nmt.search import Goal, SearchOptions
+from nmt.search import TWIN_TOKENS, Goal, SearchOptions
 from tests import tiny
 
 
@@ -38,7 +38,7 @@ def textbook_search(model, given, limit, options):
         finished += [(s / divisor, t[:-1]) for s, t in candidates[: options.beam_size] if t[-1] == eos and length]
         beams = [candidate for candidate in candidates if candidate[1][-1] != eos][: options.beam_size]
         if options.prune:
-            endings = [tokens[-3:] for _, tokens in beams]
+            endings = [tokens[-TWIN_TOKENS:] for _, tokens in beams]
             unlike = [beam for place, beam in enumerate(beams) if endings[place] not in endings[:place]]
             beams = [beam for beam in unlike if beam[0] >= beams[0][0] - options.margin]
         if finished and (not beams or beams[0][0] / divisor <= max(finished)[0]):

@@ -182,6 +182,23 @@ def test_an_adapter_bundle_holds_only_what_differs_from_its_base_on_the_hub(tmp_
     torch.testing.assert_close(*(load_checkpoint(Location(best)).model.state_dict() for best in (small, whole)))
 
 
+@pytest.mark.parametrize("format", [None, "onnx", "torchscript"])
+def test_the_base_makes_an_adapters_drafts(tmp_path, bases, monkeypatch, format):
+    def score(model, **options):
+        hardware = docnmt.Hardware(runtime=format if model == out else "torch", device="cpu", threads=1)
+        chosen = Options(safeguards=False, **options)
+        return docnmt.ModelPool([model], hardware).translate(tiny.SOURCES[:1], "de", options=chosen).segments[0].score
+
+    monkeypatch.setattr(hub, "download", lambda hub_id, revision: bases / (revision or "marian"))
+    adapting = ["base.model=someone/opus", "base.adapter_rank=2", "training.warmup_steps=1", "training.rate=0.05"]
+    drafting, out = train(tmp_path / "drafting", *adapting, "context.redo_margin=1"), tmp_path / "out"
+    if format:
+        docnmt.export(drafting, drafting := out, format=format)
+    expected = pytest.approx(score(bases / "marian"), abs=0.01)
+    assert score(drafting) == score(drafting, use_context=False) == expected
+    assert score(train(tmp_path / "direct", *adapting)) != expected
+
+
 def test_a_cascade_adapted_from_t5_begins_as_t5(tmp_path, from_hub):
     from_hub("google-t5/t5-small")
     cascade = ["model.source_attention=full", "model.fade_in=true", "base.model=en-de", "base.adapter_rank=4"]
