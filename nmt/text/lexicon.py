@@ -41,6 +41,7 @@ class Lexicon:
 
     def _look_up(self, word: str, opens_sentence: bool) -> str:
         spellings = [word, word.lower()] if opens_sentence else [word]
+        spellings += [word.capitalize()] * (not word[0].isascii())  # the mask lowers a capital that T5 lacks
         if (known := next((own for own in spellings if own in self._entries), None)) is not None:
             return self._entries[known]
         if len(word) > MAX_WORD:

@@ -21,6 +21,7 @@ ENTRIES = {
     "Essen": "food",
     "Hausmann": "",
     "Mann": "man",
+    "Öl": "oil",
 }
 LEXICON = Lexicon("".join(f"{word}\t{hint}\n" for word, hint in ENTRIES.items()))
 
@@ -31,6 +32,7 @@ LEXICON = Lexicon("".join(f"{word}\t{hint}\n" for word, hint in ENTRIES.items())
         ("Ein Messer, zwei Messer.", "Ein Messer knife, zwei Messer knife."),
         ("das Essen essen", "das Essen food essen eat"),
         ("„Schläft er? Schläft Frau Schläft?“", "„Schläft sleeps er? Schläft sleeps Frau Schläft?“"),
+        ("vor öl", "vor öl oil"),
         ("die Strasse", "die Strasse street"),
         ("mit mutigem Blick und Messern", "mit mutigem brave Blick und Messern knife"),
         ("im Treppenhaus", "im Treppenhaus stairs house"),

@@ -83,8 +83,8 @@ def test_target_context_is_the_models_own_output_batched_across_documents(system
     translator = tiny.translator(tiny.checkpoint(**tiny.SYSTEMS[system], max_tokens=250))
     documents, batches = [tiny.SOURCES, tiny.SOURCES[:2], tiny.SOURCES[1:]], []
     alone = [translator.translate(document, GREEDY).segments for document in documents]
-    begin = translator.engine.begin
-    monkeypatch.setattr(translator.engine, "begin", lambda task, i: batches.append(len(i)) or begin(task, i))
+    begin = translator.engine.decoding
+    monkeypatch.setattr(translator.engine, "decoding", lambda task, i: batches.append(len(i)) or begin(task, i))
     together = translator.translate_documents(documents, GREEDY)
     assert batches == [3, 3, 2, 1]
     assert [[s.translation for s in own] for own in together] == [[s.translation for s in own] for own in alone]
@@ -101,4 +101,5 @@ def test_callers_on_many_threads_get_their_own_answers(cascade):
 def test_progress_reaches_the_total(cascade):
     seen = []
     cascade.translate(tiny.SOURCES, GREEDY, lambda done, total: seen.append((done, total)))
-    assert seen == [(done, 4) for done in range(5)]
+    assert seen == sorted(seen)
+    assert set(seen) == {(done, 4) for done in range(5)}

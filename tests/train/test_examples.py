@@ -189,7 +189,7 @@ def _generated(run):
 
 def test_the_shipped_text_is_whole_and_its_validation_part_is_held_out():
     held_out, seen = set(), set()
-    for file in OWN_TEXT.glob("*.tsv"):
+    for file in {*OWN_TEXT.glob("*.tsv")} - {*OWN_TEXT.glob("lexicon.*")}:
         corpus = Corpus(str(file), "en", "de")
         passages = {tuple(pair[1:] for pair in document) for document in corpus.documents()}
         (held_out if file.name == "valid.tsv" else seen).update(passages)
