@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from nmt.asking import Asker, Part, Reply, Request
 from nmt.attempts import Attempts
 from nmt.search import Hypothesis, Scores, SearchOptions
-from nmt.text.context import Context, ModelInput
+from nmt.text.context import Context, ContextConfig, ModelInput
 from nmt.text.subwords import Vocabulary
 
 MAX_MENDS = 4  # tokens of one sentence
@@ -59,7 +59,8 @@ def revise(
     heard = [dict(draft.heard) for draft in replies]
     mendings = [
         _Mending(own, part, given)
-        for own, (_, context) in zip(heard, items, strict=True)
+        for own, ((source, _), context) in zip(heard, items, strict=True)
+        if _worth_checking(source, context, asker.builder.config)
         for part in own
         if part.with_context and (given := asker.builder.build(list(part.ids), context)).given
     ]
@@ -73,6 +74,17 @@ def revise(
         if _is_near(new, replies[place]):
             replies[place] = new
     return replies
+
+
+def _worth_checking(source: str, context: Context, config: ContextConfig) -> bool:
+    """A check costs nearly as much as a draft, and most sentences have no word that context could change."""
+
+    def has(text: str, words: str) -> bool:
+        return not set(words.lower().split()).isdisjoint(_WORD.findall(text.lower()))
+
+    before = " ".join(sentence.text for sentence in (*(context.window or ()), *context.prefix))
+    always = not (config.checked_with or config.checked_after)
+    return always or has(source, config.checked_with) or has(before, config.checked_after)
 
 
 def _mend(mendings: list[_Mending], margin: float, asker: Asker) -> list[_Mending]:

@@ -23,6 +23,8 @@ FREE_KEYS = {
     "base.model",
     "context.redo_margin",
     "context.mended",
+    "context.checked_with",
+    "context.checked_after",
     "data.back_translation.text",
     *(f"data.{key}" for key in ("folder", "train", "mined", "valid", "test", "cache")),
     *(f"training.{key}" for key in ("max_epochs", "max_steps", "patience", "save_every", "accumulate")),

@@ -32,6 +32,9 @@ class ContextConfig(Config):
     replace_marks: bool = False  # a separator takes the place of the punctuation mark before it
     redo_margin: float = Field(0.0, ge=0)  # nats; 0 makes no drafts, and a sentence waits for target context
     mended: str = ""  # the words that context may swap in a draft, and endings such as -in that it may add; or any
+    # A draft is checked only if its source has one of the first words, or its context one of the second; or always.
+    checked_with: str = ""
+    checked_after: str = ""
 
     @property
     def side(self) -> Side:

@@ -23,11 +23,11 @@ LAMP, OTHER = "I bought a lamp yesterday.", "We sold a car today."
 class Model:
     """With any context it also calls "big" "old", but hardly minds. After "Sie" it `rambles` if told to."""
 
-    def __init__(self, margin=1.0, rambles=False, breaks_off=False, mended=""):
+    def __init__(self, margin=1.0, rambles=False, breaks_off=False, **settings):
         self.rambles, self.breaks_off, self.searches = rambles, breaks_off, []
         checkpoint = tiny.checkpoint(architecture="cascade", window="prev1-tgt")
         engine, self.pieces = tiny.engine(checkpoint), checkpoint.subwords.source
-        context = ContextConfig(window="prev1-tgt", redo_margin=margin, mended=mended)
+        context = ContextConfig(window="prev1-tgt", redo_margin=margin, **settings)
         engine.manifest = engine.manifest.model_copy(update={"context": context})
         engine.search, engine.score = self.search, self.score
         self.translator = Translator("model", engine, Direction(source_lang="en", target_lang="de"))
@@ -85,6 +85,7 @@ def test_an_endless_chain_is_followed_only_so_far():
     [
         ({"margin": 2.5}, BARE, [2]),
         ({"rambles": True}, BARE, [2, 1]),
+        ({"checked_with": "you", "checked_after": "she"}, BARE, [2]),
         ({"mended": "er sie"}, BARE, [2]),
         ({"mended": "er es"}, BARE, [2]),
         ({"mended": "es sieben"}, BARE, [2, 1]),
@@ -108,6 +109,11 @@ def test_progress_never_falls_and_ends_with_the_last_round():
 def test_context_changes_only_the_word_that_it_speaks_against():
     assert Model(margin=0).translate([LAMP, "It is big."])[1].translation == "Sie is old."
     assert Model(mended="er Sie es").translate([LAMP, "It is big."])[1].translation == "Sie is big."
+
+
+@pytest.mark.parametrize("settings", [{"checked_with": "you it"}, {"checked_with": "you", "checked_after": "Lamp"}])
+def test_a_listed_word_in_the_sentence_or_before_it_has_the_draft_checked(settings):
+    assert Model(**settings).translate([LAMP, "It is new."])[1].translation == "Sie is new."
 
 
 def test_the_safeguards_go_over_a_mended_sentence():
