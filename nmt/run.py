@@ -26,7 +26,7 @@ Progress = Callable[[int, int], None]  # sentences done, and in all
 GREEDY = SearchOptions(beam_size=1)
 # A changed word can change the next sentence, and that the next. Each round follows such a chain one step.
 MAX_ROUNDS = 12
-SECTION = 1000  # sentences that are worked on at once, so that memory does not grow with the document
+SECTION = 1000  # sentences that are worked on at once, which bounds the memory for that work
 DRAFT_SHARE = 2 / 3  # of the work, where drafts are made
 # Checking a translation takes time by the square of its length, so an endless sentence goes in chunks. They end
 # at a clause, or else at a space, and never inside a URL or the like.
