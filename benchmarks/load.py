@@ -28,6 +28,7 @@ class Setup:
     model: str
     target_lang: str
     sentences: list[str]
+    references: list[str]
     count: int  # of those, for `clients`
     cores: int
 
@@ -86,8 +87,9 @@ def start(setup: Setup) -> Figures:
         pass  # fills the cache
     with serving([], setup.cores) as server, ThreadPoolExecutor(len(DEFAULTS)) as threads:
         yield "Seconds until both defaults are ready", f"{server.seconds_to_ready:.1f}"
-        sentences = setup.sentences[:150]
-        list(threads.map(partial(server.translate, sentences), [pair.partition("-")[2] for pair in DEFAULTS]))
+        targets = [pair.partition("-")[2] for pair in DEFAULTS]
+        texts = [(setup.sentences if target == setup.target_lang else setup.references)[:150] for target in targets]
+        list(threads.map(server.translate, texts, targets))
         yield "Peak MB with both at work", f"{peak_megabytes(server.process):,.0f}"
 
 
@@ -102,8 +104,9 @@ def main() -> None:
     arguments = parser.parse_args()
 
     pair = CATALOGUE[arguments.model].pair
-    sentences = [both.source for both in Corpus(arguments.corpus, *pair)]
-    setup = Setup(arguments.model, pair[1], sentences, arguments.sentences, arguments.cores)
+    corpus = list(Corpus(arguments.corpus, *pair))
+    sides = [both.source for both in corpus], [both.target for both in corpus]
+    setup = Setup(arguments.model, pair[1], *sides, arguments.sentences, arguments.cores)
     for part in arguments.parts:
         for name, figure in parts[part](setup):
             print(f"| {name} | {figure} |", flush=True)

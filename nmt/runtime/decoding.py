@@ -2,9 +2,9 @@
 
 A sentence's beams share one cache, in which each token has one slot, and a mask says which slots are a beam's
 ancestors. So choosing beams moves no keys, a step writes only its own, and the words that beams have in common
-are stored once. Slots that no beam descends from are freed whenever the cache is full.
+are stored once. A slot that no beam descends from is free again.
 
-The free slots come first and the padding last, so that a token's slot does not depend on the other sentences.
+A token takes its sentence's first free slot, so that its place does not depend on the other sentences.
 A sum's last bit depends on where its terms stand, and int8 can turn that bit into another word.
 """
 
@@ -16,7 +16,7 @@ import numpy as np
 from nmt.runtime.graphs import Array, DeviceArray, Graphs
 from nmt.text.context import ModelInput
 
-SPARE_STEPS = 5  # more means fewer copies of the cache, but attention over more empty slots
+SPARE_SLOTS = 7  # more means fewer copies of the cache, but attention over more empty slots
 
 
 class Ranked(NamedTuple):
@@ -44,7 +44,6 @@ class Decoding:
         self._graphs, self._memory = graphs, encode(graphs, inputs)
         # One slot that nothing sees, as graphs cannot take an empty cache. The memory lends it type and device.
         self._cache = [self._memory[-1][:, :, :1] * 0 for _ in range(2 * depth)]
-        self._free = range(0)
         self._positions = np.zeros((len(inputs), 1), np.int64)  # [B, K], of each slot
         self._ancestors = np.zeros((len(inputs), 1, 1), bool)  # [B, beams, K]
         self._lengths = np.zeros((len(inputs), 1), np.int64)  # [B, 1]
@@ -73,19 +72,19 @@ class Decoding:
         """Extend the beams `parents` [B, N] of the step before by `tokens`. Only those `alive` get an answer."""
         batch, beams = tokens.shape
         self._ancestors = self._ancestors[np.arange(batch)[:, None], parents] & alive[..., None]
-        if len(self._free) < beams:
-            self._compact(SPARE_STEPS * beams)
+        free = self._make_room(alive.sum(1))
         itself = np.eye(beams, dtype=bool) & alive[..., None]
         positions = np.hstack([self._positions, self._lengths.repeat(beams, 1)])
         visible = np.concatenate([self._ancestors, itself], 2)
         inputs = [tokens, positions, visible, np.where(alive, wanted, -1)[..., None], np.arange(top)]
         (log_probs, ids, asked), entries = self._graphs.step(inputs, self._memory + self._cache)
 
-        slots, self._free = slice(self._free.start, self._free.start + beams), self._free[beams:]
+        rows, writers = alive.nonzero()
+        _, slots = (free & (free.cumsum(1) <= alive.sum(1, keepdims=True))).nonzero()
         for cached, entry in zip(self._cache, entries, strict=True):
-            cached[:, :, slots] = entry
-        self._ancestors[:, :, slots] = itself
-        self._positions[:, slots] = self._lengths
+            cached[rows, :, slots] = entry[rows, :, writers]
+        self._ancestors[rows, writers, slots] = True
+        self._positions[rows, slots] = self._lengths[rows, 0]
         self._lengths += 1
         return Ranked(log_probs, ids, asked[..., 0])
 
@@ -105,15 +104,18 @@ class Decoding:
         self._ancestors = self._ancestors[order]
         return order
 
-    def _compact(self, spare: int) -> None:
+    def _make_room(self, needed: Array) -> Array:
+        """Which slots [B, K] are free, once there are enough for each row's `needed` [B]."""
+        free: Array = ~self._ancestors.any(1)
+        if (missing := (needed - free.sum(1)).max()) <= 0:
+            return free
         batch, heads, capacity, width = self._cache[0].shape
-        live = self._ancestors.any(1)
-        kept = np.argsort(~live, axis=1, kind="stable")[:, : live.sum(1).max()]
-        slots, self._free = np.pad(kept, ((0, 0), (spare, 0))), range(spare)
-        rows = np.arange(batch * heads).reshape(batch, heads, 1) * capacity + slots[:, None]
-        tables = (cached.reshape(-1, width) for cached in self._cache)
-        # NumPy's `take` is faster than its indexing, and lets the other workers run meanwhile.
-        self._cache = [table.take(rows, 0) if isinstance(table, np.ndarray) else table[rows] for table in tables]
-        self._positions = np.take_along_axis(self._positions, slots, 1)
-        self._ancestors = np.take_along_axis(self._ancestors, slots[:, None], 2)
-        self._ancestors[:, :, :spare] = False
+        slots = np.pad(np.arange(capacity), (0, missing + SPARE_SLOTS))
+        rows = np.arange(batch * heads).reshape(batch, heads, 1) * capacity + slots
+        for i, cached in enumerate(self._cache):
+            table = cached.reshape(-1, width)
+            # NumPy's `take` is faster than its indexing, and lets the other workers run meanwhile.
+            self._cache[i] = table.take(rows, 0) if isinstance(table, np.ndarray) else table[rows]
+        self._positions = self._positions[:, slots]
+        self._ancestors = np.pad(self._ancestors, ((0, 0), (0, 0), (0, len(slots) - capacity)))
+        return ~self._ancestors.any(1)

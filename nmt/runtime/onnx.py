@@ -46,6 +46,7 @@ def _session(path: Path, device: str, threads: int) -> onnxruntime.InferenceSess
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.enable_mem_pattern = False  # shapes change at every step, so a plan would never be used twice
+    options.enable_cpu_mem_arena = False  # each graph's would keep the most that it ever needed, and is no faster
     options.log_severity_level = 3
     if device == "cpu":
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
