@@ -20,7 +20,7 @@ from nmt.storage import build_once
 
 logger = logging.getLogger(__name__)
 
-EXPORTER_VERSION = 3  # raised when the same model would now give better graphs
+EXPORTER_VERSION = 4  # raised when the same model would now give better graphs
 
 
 def cache_folder() -> Path:

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from export.precision import OnnxInt8Linear, lowered
+from export.streamlining import streamlined
 from nmt.checkpoint import Checkpoint
 from nmt.manifest import ExportFormat, Precision
 from nmt.runtime import torchscript
@@ -29,15 +30,17 @@ def write_graphs(checkpoint: Checkpoint, folder: Path, to: ExportFormat, precisi
     own = lowered(checkpoint, precision, int8)
     for task in checkpoint.manifest.tasks:
         model = lowered(checkpoint.for_task(task), precision, int8) if task == "draft" else own
-        encode, step = Encode(model, task).eval(), Step(model, task, checkpoint.subwords).eval()
+        plain = Encode(model, task).eval(), Step(model, task, checkpoint.subwords).eval()
+        encode, step = streamlined(*plain) if (to, precision) == ("onnx", "int8") else plain
+        layers = plain[1].stack.layers
         with torch.no_grad():
             # The sizes all differ, so that none can be mistaken for another.
             text = (_ids(2, 7), torch.tensor([7, 4]), _ids(2, 5), torch.tensor([5, 2]))
             memory = encode(*text)
-            cache = [torch.zeros_like(memory[-1][:, :, :4]) for _ in range(2 * len(step.stack.layers))]
+            cache = [torch.zeros_like(memory[-1][:, :, :4]) for _ in range(2 * len(layers))]
             new = (_ids(2, 3), _ids(2, 7), torch.ones(2, 3, 7, dtype=torch.bool), _ids(2, 3, 1), _ids(6))
             graphs = {"encode": (encode, text), "step": (step, (*new, *memory, *cache))}
-            ports = _ports(len(memory), len(cache), len(step.stack.layers[0].readers))
+            ports = _ports(len(memory), len(cache), len(layers[0].readers))
             for name, (module, example) in graphs.items():
                 if to == "onnx":
                     _save_onnx(module, example, graph_file(folder, task, name), *ports[name])

@@ -113,6 +113,7 @@ class OnnxInt8Linear(nn.Module):
 
     weight: Tensor
     scales: Tensor
+    banned: Tensor | None = None  # added to the outputs, perhaps before they are scaled
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
@@ -124,19 +125,21 @@ class OnnxInt8Linear(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         step = x.abs().amax(-1, keepdim=True) / ACTIVATION_RANGE + 1e-12
-        y: Tensor = _Int8Product.apply(x / step, step, self.weight, self.scales)  # type: ignore[no-untyped-call]
+        given = (x * (1 / step), step, self.weight, self.scales, *([] if self.banned is None else [self.banned]))
+        y: Tensor = _Int8Product.apply(*given)  # type: ignore[no-untyped-call]
         return y if self.bias is None else y + self.bias
 
 
 class _Int8Product(torch.autograd.Function):
     @staticmethod
-    def forward(_context: Any, x: Tensor, step: Tensor, weight: Tensor, scales: Tensor) -> Tensor:
-        return (x.round() @ weight.float()) * step * scales
+    def forward(_context: Any, x: Tensor, step: Tensor, weight: Tensor, scales: Tensor, *bias: Tensor) -> Tensor:
+        return sum(bias, (x.round() @ weight.float()) * step * scales)
 
     @staticmethod
-    def symbolic(graph: Any, x: Any, step: Any, weight: Any, scales: Any) -> Any:
+    def symbolic(graph: Any, x: Any, step: Any, weight: Any, scales: Any, *bias: Any) -> Any:
         one = graph.op("Constant", value_t=torch.tensor(1.0))
         zero_point = graph.op("Constant", value_t=torch.tensor(ZERO_POINT, dtype=torch.uint8))
         rounded = graph.op("QuantizeLinear", x, one, zero_point)
-        product = graph.op("com.microsoft::MatMulIntegerToFloat", rounded, weight, step, scales, zero_point)
+        more = [graph.op("Constant", value_t=torch.tensor(0, dtype=torch.int8)), *bias] if bias else []
+        product = graph.op("com.microsoft::MatMulIntegerToFloat", rounded, weight, step, scales, zero_point, *more)
         return product.setType(x.type().with_sizes([None, None, None]))

@@ -7,6 +7,7 @@ from nmt.bundle import Bundle, open_bundle
 from nmt.engine import Engine, Loaded
 from nmt.errors import ModelError
 from nmt.manifest import Task
+from nmt.runtime.grouping import Grouped
 from nmt.runtime.placement import Placement
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 def exported_engine(bundle: Bundle, placement: Placement) -> Engine:
     folder, device = bundle.folder, placement.device
+    reads = 2 if bundle.manifest.model.architecture == "inside" else 1
 
     def load(task: Task) -> Loaded:
         # It is loaded on first use, which may be long after the bundle was checked.
@@ -28,7 +30,7 @@ def exported_engine(bundle: Bundle, placement: Placement) -> Engine:
         if device == "cpu":
             from nmt.runtime.onnx import OnnxGraphs
 
-            return Loaded(OnnxGraphs(folder, task, device, placement.threads // placement.workers))
+            return Loaded(Grouped(OnnxGraphs(folder, task, device, placement.threads // placement.workers), reads))
         from nmt.runtime.onnx_bound import BoundOnnxGraphs
 
         return Loaded(BoundOnnxGraphs(folder, task, device, placement.threads))

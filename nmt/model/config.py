@@ -6,6 +6,9 @@ from pydantic import Field, PositiveInt, model_validator
 
 from nmt.config import Config
 
+# A bias that hides. Finite, so that a row with nothing to attend to gives numbers, and within the range of fp16.
+MASKED = -3e4
+
 Architecture = Literal["sentence", "concat", "inside", "outside", "cascade"]
 
 

@@ -11,11 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from nmt.model.config import ModelConfig
+from nmt.model.config import MASKED, ModelConfig
 from nmt.model.layout import Layout
-
-# Finite, so that a row with nothing to attend to gives numbers, and within the range of fp16.
-MASKED = -3e4
 
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "relu": functional.relu,

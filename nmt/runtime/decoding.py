@@ -106,7 +106,7 @@ class Decoding:
 
     def _make_room(self, needed: Array) -> Array:
         """Which slots [B, K] are free, once there are enough for each row's `needed` [B]."""
-        free: Array = ~self._ancestors.any(1)
+        free = ~np.asarray(self._ancestors.any(1))
         if (missing := (needed - free.sum(1)).max()) <= 0:
             return free
         batch, heads, capacity, width = self._cache[0].shape
@@ -118,4 +118,4 @@ class Decoding:
             self._cache[i] = table.take(rows, 0) if isinstance(table, np.ndarray) else table[rows]
         self._positions = self._positions[:, slots]
         self._ancestors = np.pad(self._ancestors, ((0, 0), (0, 0), (0, len(slots) - capacity)))
-        return ~self._ancestors.any(1)
+        return np.pad(free, ((0, 0), (0, len(slots) - capacity)), constant_values=True)

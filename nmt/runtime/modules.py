@@ -3,7 +3,7 @@
 Their signatures are part of the format of exported bundles.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import cast
 
 import torch
@@ -11,7 +11,8 @@ from torch import Tensor, nn
 
 from nmt.manifest import Task
 from nmt.model.architectures import Cascade, Tokens, Transformer
-from nmt.model.layers import MASKED, Embedding, KeyValues
+from nmt.model.config import MASKED
+from nmt.model.layers import Embedding, KeyValues
 from nmt.model.layout import Packed
 from nmt.model.stack import Memory, Stack
 from nmt.text.subwords import Subwords
@@ -43,7 +44,7 @@ class Encode(nn.Module):
 
 
 class Step(nn.Module):
-    banned: Tensor
+    banned: Tensor | None  # None where the output projection does the banning
 
     def __init__(self, model: Transformer, task: Task, subwords: Subwords) -> None:
         super().__init__()
@@ -53,6 +54,7 @@ class Step(nn.Module):
         banned = torch.zeros(len(table), device=table.device)
         banned[subwords.written(task).unwritable(len(table))] = MASKED
         self.register_buffer("banned", banned)
+        self.likeliest: Callable[[Tensor, int], Sequence[Tensor]] = torch.topk
 
     def forward(
         self,
@@ -81,7 +83,7 @@ class Step(nn.Module):
         states, entries = self.stack.step(x, fed, new, positions, visible, memories, cache)
         predicted = Packed(heads, wanted[:, :, 0] >= 0)
         log_probs = self.log_probs(predicted.pack(states))
-        outputs = (*log_probs.topk(ranks.shape[0]), log_probs.gather(2, predicted.pack(wanted)))
+        outputs = (*self.likeliest(log_probs, ranks.shape[0]), log_probs.gather(2, predicted.pack(wanted)))
         return (*map(predicted.spread, outputs), *(tensor for entry in entries for tensor in entry))
 
     def memories(self, memory: Sequence[Tensor]) -> list[list[Memory]]:
@@ -91,7 +93,8 @@ class Step(nn.Module):
         return [[Memory(next(seen), bias) for bias in memory[:count]] for _ in self.stack.layers]
 
     def log_probs(self, states: Tensor) -> Tensor:
-        return (self.vocabulary.logits(self.readout(states)).float() + self.banned).log_softmax(-1)
+        logits = self.vocabulary.logits(self.readout(states)).float()
+        return (logits if self.banned is None else logits + self.banned).log_softmax(-1)
 
 
 def _pairs(tensors: Sequence[Tensor]) -> list[KeyValues]:

@@ -13,7 +13,8 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from nmt.model.layers import MASKED, StaticCache
+from nmt.model.config import MASKED
+from nmt.model.layers import StaticCache
 from nmt.model.layout import Layout
 from nmt.runtime.capture import Recorder
 from nmt.runtime.modules import Step

@@ -1,0 +1,48 @@
+"""What spares the int8 ONNX graphs passes over memory, which take as long as their products."""
+
+from torch import Tensor, nn
+
+from export.precision import OnnxInt8Linear
+from nmt.model.layout import counted
+from nmt.runtime.graphs import STEP_OUTPUTS
+from nmt.runtime.modules import Encode, Step
+
+BLOCK = 128  # tokens; there must be more blocks than a search ever asks for tokens
+
+
+def streamlined(encode: Encode, step: Step) -> tuple[nn.Module, nn.Module]:
+    _ban_in_the_product(step)
+    if (size := len(step.vocabulary.table.weight)) % BLOCK == 0 and size >= BLOCK * BLOCK:
+        step.likeliest = likeliest_by_blocks
+    return HalfState(encode, len(step.stack.layers[0].readers)).eval(), HalfState(step, len(STEP_OUTPUTS)).eval()
+
+
+class HalfState(nn.Module):
+    """Keys and values are kept in fp16 between steps, which halves their memory.
+
+    It is faster too: widening a layer's reads them in one sweep, and leaves them in the processor's cache.
+    """
+
+    def __init__(self, graph: nn.Module, others: int) -> None:
+        """The graph's first outputs are `others`, and then come the keys and values."""
+        super().__init__()
+        self.graph, self.others = graph, others
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        outputs = self.graph(*(given.float() if given.is_floating_point() else given for given in inputs))
+        return (*outputs[: self.others], *(tensor.half() for tensor in outputs[self.others :]))
+
+
+def likeliest_by_blocks(log_probs: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """As `topk` of [1, M, V]. The best tokens lie in the blocks with the best maxima, which are quick to find."""
+    rows, blocks = log_probs.shape[1], log_probs.reshape(-1, BLOCK)
+    chosen = blocks.amax(1).reshape(1, rows, -1).topk(count).indices
+    firsts = (counted(chosen, rows) * (blocks.shape[0] // rows)).unsqueeze(2)
+    best, places = nn.functional.embedding(firsts + chosen, blocks).flatten(2).topk(count)
+    return best, chosen.gather(2, places // BLOCK) * BLOCK + places % BLOCK
+
+
+def _ban_in_the_product(step: Step) -> None:
+    [product] = (module for module in step.vocabulary.modules() if isinstance(module, OnnxInt8Linear))
+    if step.banned is not None:
+        product.banned, step.banned = step.banned * 1e9, None  # still large once it is scaled
