@@ -45,13 +45,16 @@ def serve(
     device: Device = None,
     precision: Precision = None,
     threads: Threads = None,
+    data_dir: Annotated[Path | None, Option(help="For the jobs' database; ~/.local/share/docnmt by default.")] = None,
+    log_format: Annotated[str | None, Option(help="text or json.")] = None,
 ) -> None:
-    """Run the HTTP service. Each flag is also a DOCNMT_* variable."""
+    """Run the HTTP service. Each flag is also a DOCNMT_* variable, and DOCNMT_API_KEYS turns on keys."""
     from app.server import serve
     from app.settings import ServerSettings
 
     hardware = {"runtime": runtime, "device": device, "precision": precision, "threads": threads}
-    serve(ServerSettings.from_flags(model=model or None, host=host, port=port, **hardware))
+    service = {"host": host, "port": port, "data_dir": data_dir, "log_format": log_format}
+    serve(ServerSettings.from_flags(model=model or None, **service, **hardware))
 
 
 @cli.command()
@@ -217,7 +220,7 @@ def study(recipe: Recipe, overrides: Overrides = None) -> None:
 def main() -> None:
     """A fault that the user can mend ends in one line, without a traceback."""
     logging.basicConfig(format="%(message)s", handlers=[_StandardError()])
-    for package in ("app", "docnmt", "export", "nmt", "train", "uvicorn.access"):
+    for package in ("app", "docnmt", "export", "nmt", "train"):
         logging.getLogger(package).setLevel(logging.INFO)
     try:
         cli(prog_name="docnmt")

@@ -1,9 +1,9 @@
-"""Every error as an RFC 9457 problem document."""
+"""Every error as an RFC 9457 problem document, or in the form that another API's clients expect."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from http import HTTPStatus
-from typing import Any
+from typing import Any, NamedTuple
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -11,10 +11,21 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from app.observing import GONE
 from nmt.config import describe_faults
 from nmt.errors import DocnmtError, InputError, LimitError
 
 MEDIA_TYPE = "application/problem+json"
+REASONS = {
+    401: "The API key is missing or not valid",
+    404: "No such job, or it has expired",
+    408: "The body stalled",
+    409: "The job has no result",
+    413: "Too large",
+    422: "Invalid request",
+    429: "Overloaded; see Retry-After",
+    503: "A model or the database is not available",
+}
 
 
 class Problem(BaseModel):
@@ -24,42 +35,53 @@ class Problem(BaseModel):
     detail: str
 
 
-def documented(reasons: Mapping[int, str]) -> dict[int | str, dict[str, Any]]:
+class Refusal(NamedTuple):
+    status: int
+    detail: str
+    headers: Mapping[str, str] | None = None
+
+
+def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
     """A route's errors for its OpenAPI entry."""
     content = {MEDIA_TYPE: {"schema": Problem.model_json_schema()}}
-    return {status: {"description": reason, "content": content} for status, reason in reasons.items()}
+    return {status: {"description": REASONS[status], "content": content} for status in statuses}
 
 
-def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
-    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
-    return Response(json.dumps(dict(body)), status, headers, MEDIA_TYPE)
+def refusal(error: Exception) -> Refusal:
+    """What a caller is told of an error."""
+    match error:
+        case DocnmtError():
+            status = 413 if isinstance(error, LimitError) else 422 if isinstance(error, InputError) else 503
+            return Refusal(status, str(error))
+        case RequestValidationError():
+            faults = [{**fault, "loc": fault["loc"][1:]} for fault in error.errors()]  # without "body" or "query"
+            if faults[0]["type"] == "json_invalid":
+                return Refusal(422, f"The body is not valid JSON: {faults[0]['ctx']['error']}.")
+            if error.errors()[0]["loc"][0] == "body" and not isinstance(error.body, Mapping):
+                return Refusal(422, "The body must be a JSON object, sent with Content-Type: application/json.")
+            return Refusal(422, describe_faults(faults))
+        case HTTPException(status_code=400):  # FastAPI's answer to a body that it cannot decode
+            if isinstance(error.__cause__, RecursionError):
+                return Refusal(422, "The body's JSON is nested too deeply. No field needs more than two levels.")
+            return Refusal(422, f"The body is neither JSON in UTF-8 nor a valid form: {error.detail}")
+        case HTTPException():
+            return Refusal(error.status_code, error.detail, error.headers)
+    return Refusal(500, "The server met an unexpected error; its log has the place.")
 
 
-def answer_with_problems(app: FastAPI) -> None:
-    @app.exception_handler(DocnmtError)
-    async def ours(_: Request, error: DocnmtError) -> Response:
-        status = 413 if isinstance(error, LimitError) else 422 if isinstance(error, InputError) else 503
-        return problem(status, str(error))
+def problem_json(refused: Refusal) -> str:
+    return json.dumps(
+        dict(Problem(title=HTTPStatus(refused.status).phrase, status=refused.status, detail=refused.detail))
+    )
 
-    @app.exception_handler(RequestValidationError)
-    async def invalid(_: Request, error: RequestValidationError) -> Response:
-        faults = [{**fault, "loc": fault["loc"][1:]} for fault in error.errors()]  # without "body"
-        if faults[0]["type"] == "json_invalid":
-            return problem(422, f"The body is not valid JSON: {faults[0]['ctx']['error']}.")
-        if not isinstance(error.body, Mapping):
-            return problem(422, "The body must be a JSON object, sent with Content-Type: application/json.")
-        return problem(422, describe_faults(faults))
 
-    @app.exception_handler(HTTPException)
-    async def routing(_: Request, error: HTTPException) -> Response:
-        if error.status_code == 400:  # FastAPI's answer to a body that it cannot decode
-            return problem(422, f"The body is neither JSON in UTF-8 nor a valid form: {error.detail}")
-        return problem(error.status_code, error.detail, error.headers)
+def problem(refused: Refusal) -> Response:
+    return Response(problem_json(refused), refused.status, refused.headers, MEDIA_TYPE)
 
-    @app.exception_handler(ClientDisconnect)
-    async def gone(_: Request, _error: ClientDisconnect) -> Response:
-        return Response(status_code=499)  # nginx's code for it; no one reads this
 
-    @app.exception_handler(Exception)
-    async def unexpected(_: Request, _error: Exception) -> Response:
-        return problem(500, "The server met an unexpected error; its log has the details.")
+def answer_errors(app: FastAPI, answer: Callable[[Refusal], Response]) -> None:
+    async def handle(_: Request, error: Exception) -> Response:
+        return Response(status_code=GONE) if isinstance(error, ClientDisconnect) else answer(refusal(error))
+
+    for kind in (DocnmtError, RequestValidationError, HTTPException, ClientDisconnect, Exception):
+        app.add_exception_handler(kind, handle)

@@ -1,6 +1,6 @@
 """The bodies of requests and answers, with their examples."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from fastapi import UploadFile
 from fastapi.openapi.models import Example
@@ -24,7 +24,9 @@ class Request(Options):
 
 class DocumentRequest(Request):
     text: str | None = Field(None, description="The document. Give this or `sentences`.")
-    sentences: list[str] | None = Field(None, description="Its sentences; `segments` answers them one to one.")
+    sentences: Annotated[list[str], Field(fail_fast=True)] | None = Field(
+        None, description="Its sentences; `segments` answers them one to one."
+    )
     format: TextFormat = "text"
 
     @model_validator(mode="after")
@@ -32,6 +34,10 @@ class DocumentRequest(Request):
         if (self.text is None) == (self.sentences is None):
             raise ValueError("Give exactly one of text and sentences.")
         return self
+
+
+class StreamableRequest(DocumentRequest):
+    stream: bool = Field(False, description="Answer in NDJSON: each segment in order when ready, then the summary.")
 
 
 class FileRequest(Request):

@@ -1,21 +1,41 @@
 """Running the service. It answers `/healthz` while the models load, and stops if they cannot."""
 
 import logging
+import signal
 import socket
 import threading
+from ipaddress import ip_address
 
 import uvicorn
 
-from app.service import create_app
+from app import logs
+from app.service import Service, create_app
 from app.settings import ServerSettings
 from docnmt import InputError, ModelPool
 
 logger = logging.getLogger(__name__)
 
 
+class _Server(uvicorn.Server):
+    """On a signal it takes no new connection, and lets the requests in flight finish."""
+
+    def __init__(self, app: Service) -> None:
+        drain = app.parts.settings.drain_seconds
+        super().__init__(uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=drain))
+        self._runner = app.parts.runner
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        logger.info("Stopping once the requests in flight are answered")
+        self._runner.stop()
+        await super().shutdown(sockets)
+
+
 def serve(settings: ServerSettings) -> None:
+    logs.configure(settings.log_format)
     pool, ready = ModelPool(settings.model, settings), threading.Event()
-    server = uvicorn.Server(uvicorn.Config(create_app(pool, ready), log_config=None))
+    app = create_app(pool, ready, settings)
+    app.parts.check_database()
+    server = _Server(app)
     failures: list[Exception] = []
     with _listen(settings.host, settings.port) as listener:
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
@@ -32,6 +52,9 @@ def serve(settings: ServerSettings) -> None:
                 logger.info("Ready at %s (the API is described at /docs)", address)
 
         logger.info("Listening at %s; loading models", address)
+        if not settings.keys and not ip_address(listener.getsockname()[0]).is_loopback:
+            logger.warning("DOCNMT_API_KEYS is not set, so whoever reaches this address can translate")
+        signal.signal(signal.SIGTERM, server.handle_exit)  # uvicorn raises it again after the drain, to this handler
         threading.Thread(target=load, daemon=True).start()
         server.run([listener])
     if failures:

@@ -1,96 +1,53 @@
-"""The HTTP routes."""
+"""The ASGI app: its routes, and what starts and stops with it."""
 
 import threading
-from base64 import b64encode
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
-from pathlib import PureWindowsPath
-from typing import Annotated
-from urllib.parse import quote
 
-from fastapi import Body, FastAPI, Form, HTTPException, Response
+from anyio import to_thread
+from fastapi import Depends, FastAPI
+from fastapi.security import HTTPBearer
+from starlette.types import ASGIApp
 
-from app.disconnect import WhileConnected
-from app.problems import answer_with_problems, documented
-from app.schemas import ANSWER_EXAMPLE, REQUEST_EXAMPLES, DocumentRequest, FileDetails, FileRequest, Models, Status
-from docnmt import ModelPool, Translation
-from nmt.formats.registry import MAX_FILE_BYTES, format_of
+from app.observing import Observing
+from app.parts import Parts
+from app.problems import answer_errors, problem
+from app.routes import jobs, status, translation
+from app.settings import ServerSettings
+from docnmt import ModelPool
 
-MEDIA_TYPES = {
-    "text": "text/plain",
-    "markdown": "text/markdown",
-    "html": "text/html",
-    "srt": "application/x-subrip",
-    "vtt": "text/vtt",
-    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
-}
+SPARE_THREADS = 40  # beyond one for each request that translates, so that jobs and metrics can always be read
 
 
-def create_app(pool: ModelPool, ready: threading.Event) -> FastAPI:
-    app = FastAPI(title="docnmt", version=version("docnmt"), summary="Translates whole documents.", redoc_url=None)
-    answer_with_problems(app)
-    errors = documented({413: "Too large", 422: "Invalid request", 503: "The model cannot be loaded"})
+class Service(FastAPI):
+    def __init__(self, parts: Parts) -> None:
+        about = "Translates whole documents."
+        super().__init__(title="docnmt", version=version("docnmt"), summary=about, redoc_url=None, lifespan=_running)
+        self.parts = parts
+        answer_errors(self, problem)
+        shown_in_docs = [Depends(HTTPBearer(auto_error=False))] * bool(parts.settings.keys)
+        for router in (translation.routes(parts), *jobs.routes(parts)):
+            self.include_router(router, dependencies=shown_in_docs)
+        self.include_router(status.routes(parts))
 
-    # Not async, so it runs on a thread while the event loop goes on answering.
-    @app.post(
-        "/translate_document",
-        responses={200: {"content": {"application/json": {"example": ANSWER_EXAMPLE}}}, **errors},
-    )
-    def translate_document(
-        request: Annotated[DocumentRequest, Body(openapi_examples=REQUEST_EXAMPLES)], progress: WhileConnected
-    ) -> Translation:
-        """Translate a document, and return it whole and sentence by sentence."""
-        return pool.translate(
-            request.sentences or [] if request.text is None else request.text,
-            request.target_lang,
-            source_lang=request.source_lang,
-            model=request.model,
-            format=request.format,
-            options=request,
-            progress=progress,
-        )
+    def build_middleware_stack(self) -> ASGIApp:
+        """Outside even the handler of unexpected errors, whose answer needs the request's id most."""
+        return Observing(super().build_middleware_stack(), self.parts.metrics)
 
-    file_answer = {"model": FileDetails, "content": {"application/octet-stream": {}}, "description": "The translation"}
 
-    @app.post("/translate_file", responses={200: file_answer, **errors})
-    def translate_file(
-        request: Annotated[FileRequest, Form(media_type="multipart/form-data")], progress: WhileConnected
-    ) -> Response:
-        """Translate a file, and return it in its own format. `X-Docnmt-Warnings` counts the warnings."""
-        name = PureWindowsPath(request.file.filename or "document")  # which knows both kinds of slash
-        format = request.format or format_of(name.name)
-        content, result = pool.translate_file(
-            request.file.file.read(MAX_FILE_BYTES + 1),
-            request.target_lang,
-            format=format,
-            encoding=request.encoding,
-            source_lang=request.source_lang,
-            model=request.model,
-            options=request,
-            progress=progress,
-        )
-        headers = {"X-Docnmt-Warnings": str(sum(len(segment.warnings) for segment in result.segments))}
-        if request.details:
-            details = FileDetails(**dict(result), file=b64encode(content).decode())
-            return Response(details.model_dump_json(), headers=headers, media_type="application/json")
-        saved_as = quote(f"{name.stem}.{result.target_lang}{name.suffix}", safe="", errors="replace")
-        headers["Content-Disposition"] = f"attachment; filename=\"{saved_as}\"; filename*=UTF-8''{saved_as}"
-        return Response(content, headers=headers, media_type=MEDIA_TYPES[format])
+def create_app(pool: ModelPool, ready: threading.Event, settings: ServerSettings | None = None) -> Service:
+    return Service(Parts(pool, ready, settings or ServerSettings.from_flags()))
 
-    @app.get("/models")
-    async def models() -> Models:
-        """The models on offer, and what each runs on."""
-        return Models(models=pool.describe())
 
-    @app.get("/healthz")
-    async def healthz() -> Status:
-        """The process is alive."""
-        return Status(status="ok")
-
-    @app.get("/readyz", responses=documented({503: "Still loading"}))
-    async def readyz() -> Status:
-        """The models named at start, or the defaults, are loaded."""
-        if not ready.is_set():
-            raise HTTPException(503, "The models are still loading.")
-        return Status(status="ready")
-
-    return app
+@asynccontextmanager
+async def _running(service: Service) -> AsyncIterator[None]:
+    parts = service.parts
+    to_thread.current_default_thread_limiter().total_tokens = parts.settings.max_requests + SPARE_THREADS
+    parts.runner.start()
+    try:
+        yield
+    finally:
+        parts.runner.stop()
+        await to_thread.run_sync(parts.runner.join)
+        parts.database.close()

@@ -1,12 +1,15 @@
 """Settings from flags, or else from `DOCNMT_*` variables."""
 
-from typing import Annotated, Any, Self
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from docnmt import Hardware, InputError
 from nmt.config import describe_faults
+from nmt.formats.registry import MAX_FILE_BYTES
 
 
 class Settings(BaseSettings, Hardware):
@@ -26,10 +29,52 @@ class Settings(BaseSettings, Hardware):
             return cls(**given)
         except ValidationError as error:
             faults = [(str(fault["loc"][0]), fault) for fault in error.errors()]
-            named = [{**f, "loc": [f"--{name}" if name in given else f"DOCNMT_{name.upper()}"]} for name, f in faults]
+            flags = {name: f"--{name.replace('_', '-')}" for name in given}
+            named = [{**fault, "loc": [flags.get(name, f"DOCNMT_{name.upper()}")]} for name, fault in faults]
             raise InputError(describe_faults(named)) from error
 
 
 class ServerSettings(Settings):
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
+    api_keys: Annotated[tuple[SecretStr, ...], NoDecode] = ()
+    api_key: Annotated[tuple[SecretStr, ...], NoDecode] = ()  # so that this slip does not leave the server open
+    log_format: Literal["text", "json"] = "text"
+    drain_seconds: PositiveInt = 60
+
+    max_body_bytes: PositiveInt = 32_000_000  # the longest document, even if JSON escapes its every character
+    max_upload_bytes: PositiveInt = MAX_FILE_BYTES
+    max_sentences: PositiveInt = 200_000
+    max_requests: PositiveInt = 128
+    max_jobs: PositiveInt = 1000
+    stall_seconds: PositiveFloat = 60
+
+    data_dir: Path | None = None
+    database_url: SecretStr | None = None
+    job_workers: NonNegativeInt = 2
+    job_lease_seconds: PositiveFloat = 15
+    job_ttl_seconds: float = Field(24 * 3600, gt=0, le=1e9)
+
+    @field_validator("api_keys", "api_key", mode="before")
+    @classmethod
+    def _keys(cls, value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        keys = value.replace(",", " ").split()
+        if not keys or not all(key.isascii() and key.isprintable() for key in keys):
+            raise ValueError("should be one or more keys in ASCII, separated by commas")
+        return keys
+
+    @field_validator("log_format", mode="before")
+    @classmethod
+    def _lower_case(cls, value: Any) -> Any:
+        return value.strip().lower() if isinstance(value, str) else value
+
+    @property
+    def keys(self) -> list[str]:
+        return [key.get_secret_value() for key in (*self.api_keys, *self.api_key)]
+
+    @property
+    def data_folder(self) -> Path:
+        usual = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share") / "docnmt"
+        return (self.data_dir or usual).expanduser()

@@ -4,21 +4,24 @@ import logging
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from pydantic import BaseModel, Field
 
+from docnmt.plan import Plan
 from export.cache import load_engine
 from export.catalogue import CATALOGUE, DEFAULTS, catalogue_name, locate
 from nmt.bundle import read_manifest
 from nmt.engine import Engine
-from nmt.errors import InputError
-from nmt.formats.document import Content, Document, plain_text
-from nmt.formats.registry import Format, TextFormat, checked, parse, parse_file
+from nmt.errors import InputError, LimitError
+from nmt.formats.document import Content
+from nmt.formats.registry import Format, TextFormat, checked, parse_file, read_text
 from nmt.location import Location
 from nmt.results import Options, Translation
 from nmt.run import Progress
 from nmt.runtime.placement import Hardware, place
+from nmt.split import Source, Split, words
 from nmt.text.languages import detect_language, language_code
 from nmt.translator import Translator
 
@@ -65,6 +68,9 @@ class _Offer:
                 self.pairs = [(d.source_lang, d.target_lang) for d in self.engine.manifest.directions]
                 logger.info("Loaded %s: %s, %s, %s", self.name, at.runtime, at.device, at.precision)
             return self.engine
+
+
+_Candidate = tuple[_Offer, tuple[str, str]]
 
 
 class ModelPool:
@@ -121,14 +127,8 @@ class ModelPool:
 
         `progress` is told sentences done and in all. An error that it raises calls the work off.
         """
-        options, candidates = options or Options(), self._candidates(source_lang, target_lang, model)
-        if isinstance(document, str):
-            parsed = parse(checked("text", document), format)
-            return _choose(candidates, _words(parsed), options).translate_parsed(parsed, options, progress)[1]
-        if format != "text":
-            raise InputError(f"sentences are plain text; send a document in the format {format} as text.")
-        text = checked("sentences", "\n".join(document))
-        return _choose(candidates, text, options).translate(document, options, progress)
+        source = read_text(document, format)
+        return self.plan(source, target_lang, source_lang, model, options or Options()).begin(progress).finish()[1]
 
     def translate_file(
         self,
@@ -143,10 +143,33 @@ class ModelPool:
         progress: Progress | None = None,
     ) -> tuple[bytes, Translation]:
         """The translated file, and its sentences. A text file comes back in UTF-8."""
-        options, candidates = options or Options(), self._candidates(source_lang, target_lang, model)
-        parsed = parse_file(content, format, encoding)
-        text = checked("The file", _words(parsed))
-        return _choose(candidates, text, options).translate_parsed(parsed, options, progress)
+        source = parse_file(content, format, encoding)
+        return self.plan(source, target_lang, source_lang, model, options or Options()).begin(progress).finish()
+
+    def plan(
+        self,
+        source: Source[Content],
+        target_lang: str,
+        source_lang: str | None,
+        model: str | None,
+        options: Options,
+        max_sentences: int | None = None,
+    ) -> Plan[Content]:
+        """For the project's own tools."""
+        candidates = self._candidates(source_lang, target_lang, model)
+        offer, pair = _choose(candidates, checked("The document", words(source)), options)
+        split = Split(source, pair[0], safeguards=options.safeguards)
+        if max_sentences and (count := len(split.sentences)) > max_sentences:
+            raise LimitError(f"The document has {count:,} sentences, and the limit is {max_sentences:,}. Split it up.")
+        return Plan(split, options, offer.name, *pair, partial(_translator, offer, pair))
+
+    def names(self) -> list[str]:
+        """For the project's own tools: the models on offer, without aliases."""
+        return list(self._offers)
+
+    def engines(self) -> dict[str, Engine]:
+        """For the project's own tools: the models that are loaded."""
+        return {name: offer.engine for name, offer in self._offers.items() if offer.engine}
 
     def translator(self, source_lang: str | None = None, target_lang: str | None = None) -> Translator:
         """For the project's own tools: the first model's first direction that fits."""
@@ -158,9 +181,7 @@ class ModelPool:
         found = {pair: [name for name in offered if name.startswith(pair)] for pair in DEFAULTS}
         return {pair: names[0] for pair, names in found.items() if names}
 
-    def _candidates(
-        self, source_lang: str | None, target_lang: str | None, model: str | None
-    ) -> list[tuple[_Offer, tuple[str, str]]]:
+    def _candidates(self, source_lang: str | None, target_lang: str | None, model: str | None) -> list[_Candidate]:
         target = None if target_lang is None else language_code(target_lang, "target_lang")
         given = source_lang and source_lang.strip().lower() != "auto"
         source = language_code(source_lang, "source_lang") if source_lang and given else None
@@ -188,15 +209,11 @@ def _translator(offer: _Offer, pair: tuple[str, str]) -> Translator:
     return Translator(offer.name, engine, engine.manifest.directions[offer.pairs.index(pair)])
 
 
-def _choose(candidates: list[tuple[_Offer, tuple[str, str]]], text: str, options: Options) -> Translator:
+def _choose(candidates: list[_Candidate], text: str, options: Options) -> _Candidate:
     source = detect_language(text, list(dict.fromkeys(pair[0] for _, pair in candidates)))
     candidates = [(offer, pair) for offer, pair in candidates if pair[0] == source]
     cascades = [c for c in candidates if options.reconstruct and c[0].architecture == "cascade"]
     if options.reconstruct and not cascades:
         names = " or ".join(offer.name for offer, _ in candidates)
         raise InputError(f"reconstruct needs a cascade model, which {names} is not. Serve or name one.")
-    return _translator(*(cascades or candidates)[0])
-
-
-def _words(document: Document[Content]) -> str:
-    return "\n".join(map(plain_text, document.blocks))
+    return (cascades or candidates)[0]

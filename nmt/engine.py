@@ -34,19 +34,19 @@ class Engine:
         self._load, self._loading = load, threading.Lock()
         self._tasks: dict[Task, Loaded] = {task: load(task) for task in manifest.tasks if task != "reconstruct"}
         batch_tokens = CPU_BATCH_TOKENS if placement.device == "cpu" else CUDA_BATCH_TOKENS
-        self._scheduler = Scheduler(placement.workers, batch_tokens)
+        self.scheduler = Scheduler(placement.workers, batch_tokens)
 
     def search(
         self, inputs: Sequence[ModelInput], options: SearchOptions, task: Task = "translate", caller: object = None
     ) -> list[Future[Hypothesis]]:
         jobs = [(given, _size(given) * options.beam_size) for given in inputs]
-        return self._scheduler.submit(_Search(self, task, options), jobs, caller)
+        return self.scheduler.submit(_Search(self, task, options), jobs, caller)
 
     def score(self, pairs: Sequence[tuple[ModelInput, list[int]]]) -> list[Future[Scores]]:
         """For each token of each output, and for the EOS after it."""
         # All of a batch's tokens pass through at once, and their logits are held, so these batches are smaller.
         jobs = [((given, output), 8 * (_size(given) + len(output))) for given, output in pairs]
-        return self._scheduler.submit(self._score, jobs)
+        return self.scheduler.submit(self._score, jobs)
 
     def steps(self, task: Task, inputs: Sequence[ModelInput], goals: Sequence[Goal], options: SearchOptions) -> Steps:
         """One batch's search, in the caller's thread."""

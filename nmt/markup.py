@@ -61,6 +61,10 @@ class FlatBlock:
         self._starts = [start for start, _ in self._spans]
         self.sentences = [self._text[start:end] for start, end in self._spans]
 
+    @property
+    def has_markup(self) -> bool:
+        return bool(self._all)
+
     def stretches(self) -> list[Stretch]:
         """The parts of sentences whose place in the translation `rebuilt` must be told."""
         return list(dict.fromkeys(s for mark in self._all if not mark.symbol for s in self._edges(mark) if s))

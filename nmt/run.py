@@ -2,10 +2,10 @@
 
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import islice
+from itertools import chain, islice, repeat
 from statistics import fmean
 
 from nmt import attempts
@@ -70,13 +70,37 @@ class Run:
         self._total, self._finished, self._done = 0, 0, 0.0  # sentences; the last counts those under way in part
 
     def documents(self, documents: Sequence[Sequence[str]]) -> list[list[Segment]]:
-        """A blank sentence comes back as it is, and takes no place in its neighbours' windows."""
-        filled = [[text for text in texts if text.strip()] for texts in documents]
-        segments = iter(self._in_sections(filled))
-        return [
-            [next(segments) if text.strip() else Segment(source=text, translation=text) for text in texts]
-            for texts in documents
-        ]
+        segments = chain.from_iterable(self.sections(documents))
+        return [list(islice(segments, len(texts))) for texts in documents]
+
+    def sections(
+        self, documents: Sequence[Sequence[str]], sizes: Iterable[int] = (), done: Sequence[Segment] = ()
+    ) -> Iterator[list[Segment]]:
+        """The segments after those `done`, in sections of these sizes and then of the largest.
+
+        A blank sentence comes back as it is, and takes no place in its neighbours' windows.
+        """
+        texts: list[str] = []
+        spans: list[range] = []  # of each sentence's document
+        for document in documents:
+            texts += filter(str.strip, document)
+            spans += [range(len(spans), len(texts))] * (len(texts) - len(spans))
+        earlier = [segment for segment in done if segment.source.strip()]
+        self._total = len(texts)
+        self._done = self._finished = len(earlier)
+        waiting = islice(chain.from_iterable(documents), len(done), None)
+        for size in chain(sizes, repeat(SECTION)):
+            if not (own := list(islice(waiting, size))):
+                return
+            new = self._segments(self._section(texts, spans, earlier, sum(1 for text in own if text.strip())))
+            earlier += new
+            remaining = iter(new)
+            yield [next(remaining) if text.strip() else Segment(source=text, translation=text) for text in own]
+
+    def resume(self, usage: Usage) -> None:
+        """Count what an interrupted run has used."""
+        self.usage.source_tokens, self.usage.target_tokens = usage.source_tokens, usage.target_tokens
+        self.started -= usage.seconds
 
     def segments(self, items: Sequence[tuple[str, Context]]) -> list[Segment]:
         if any(context.window is None for _, context in items):  # nothing to check a draft against
@@ -95,21 +119,12 @@ class Run:
         ]
         return align(queries, self._asker)
 
-    def _in_sections(self, documents: Sequence[Sequence[str]]) -> list[Segment]:
-        texts = [text for document in documents for text in document]
-        spans: list[range] = []  # of each sentence's document
-        for document in documents:
-            spans += [range(len(spans), len(spans) + len(document))] * len(document)
-        self._total = len(texts)
-        segments: list[Segment] = []
-        while len(segments) < len(texts):
-            segments += self._segments(self._section(texts, spans, segments))
-        return segments
-
-    def _section(self, texts: Sequence[str], spans: Sequence[range], earlier: Sequence[Segment]) -> list[_Sentence]:
-        """The sentences that follow the `earlier` ones, each translated in its context."""
+    def _section(
+        self, texts: Sequence[str], spans: Sequence[range], earlier: Sequence[Segment], count: int
+    ) -> list[_Sentence]:
+        """The `count` sentences that follow the `earlier` ones, each translated in its context."""
         builder, read = self._builder, cache(self._read)
-        sentences = dict(enumerate(self._begin(texts[len(earlier) : len(earlier) + SECTION]), len(earlier)))
+        sentences = dict(enumerate(self._begin(texts[len(earlier) : len(earlier) + count]), len(earlier)))
 
         def look_up(side: Side, i: int) -> Sentence:
             if side == "source":

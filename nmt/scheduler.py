@@ -5,7 +5,7 @@ batches of their own, which are run between two steps of a long one's.
 """
 
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -40,6 +40,11 @@ class _Batch(NamedTuple):
     interruptions: int  # that it allows
 
 
+class Load(NamedTuple):
+    waiting: int  # jobs
+    batch_sizes: Counter[int]  # of all batches so far
+
+
 class Scheduler:
     def __init__(self, workers: int, batch_tokens: int) -> None:
         self._workers, self._batch_tokens = workers, batch_tokens
@@ -48,6 +53,12 @@ class Scheduler:
         self._long, self._short = deque[_Submission](), deque[_Submission]()
         self._started = 0  # workers that are taking or running batches
         self._running = 0
+        self._batch_sizes = Counter[int]()
+
+    @property
+    def load(self) -> Load:
+        with self._lock:
+            return Load(sum(len(s.waiting) for s in (*self._long, *self._short)), self._batch_sizes.copy())
 
     def submit(
         self, runner: Runner[Job, Result], jobs: Sequence[tuple[Job, int]], caller: object = None
@@ -99,6 +110,7 @@ class Scheduler:
                 if not (waiting := mate.waiting.popleft()).future.cancelled():
                     tokens, longest = tokens + size, max(longest, size)
                     members.append(waiting)
+        self._batch_sizes[len(members)] += bool(members)
         queue.rotate(-1)
         for mate in mates:
             if not mate.waiting:

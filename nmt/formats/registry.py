@@ -1,5 +1,6 @@
 """Which parser reads which file."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Literal
@@ -40,6 +41,16 @@ def format_of(name: str) -> Format:
             "or say what the file holds with the format option (--format)."
         )
     return SUFFIXES.get(suffix, "text")
+
+
+def read_text(document: str | Sequence[str], format: str) -> Document[str] | Sequence[str]:
+    """A text parsed, or its sentences as they were given."""
+    if isinstance(document, str):
+        return parse(checked("text", document), format)
+    if format != "text":
+        raise InputError(f"sentences are plain text; send a document in the format {format} as text.")
+    checked("sentences", "\n".join(document))
+    return document
 
 
 def parse(text: str, format: str) -> Document[str]:

@@ -10,6 +10,7 @@ import uvicorn
 from fastapi.testclient import TestClient
 from starlette.requests import ClientDisconnect
 
+from app.desk import Desk
 from app.service import create_app
 from docnmt import Hardware, ModelError, ModelPool
 from nmt.checkpoint import save_checkpoint
@@ -128,7 +129,7 @@ def test_other_errors_are_problems_too(client, monkeypatch):
         def fail(*_, error=error, **__):
             raise error
 
-        monkeypatch.setattr(ModelPool, "translate", fail)
+        monkeypatch.setattr(ModelPool, "plan", fail)
         assert_problem(post(client), status, detail)
 
 
@@ -171,10 +172,8 @@ def test_the_catalogue_is_listed_without_loading_it():
 
 
 def test_the_event_loop_answers_while_a_document_is_translated(toy_cascade, monkeypatch):
-    entered, release, translate = threading.Event(), threading.Event(), ModelPool.translate
-    monkeypatch.setattr(
-        ModelPool, "translate", lambda *a, **k: (entered.set(), release.wait(30), translate(*a, **k))[2]
-    )
+    entered, release, plan = threading.Event(), threading.Event(), ModelPool.plan
+    monkeypatch.setattr(ModelPool, "plan", lambda *a: (entered.set(), release.wait(30), plan(*a))[2])
     with client_of(ModelPool([toy_cascade], EAGER)) as client, ThreadPoolExecutor(1) as thread:
         slow = thread.submit(post, client)
         assert entered.wait(30)
@@ -186,7 +185,7 @@ def test_the_event_loop_answers_while_a_document_is_translated(toy_cascade, monk
 
 def test_a_client_that_disconnects_frees_its_work(toy_cascade, monkeypatch):
     pool, errors, entered, ended = ModelPool([toy_cascade], EAGER), [], threading.Event(), threading.Event()
-    engine, futures, translate = pool.translator().engine, [], pool.translate
+    engine, futures, translate = pool.translator().engine, [], Desk.translate
     search = engine.search
 
     def watched(*arguments, **keywords):
@@ -204,7 +203,7 @@ def test_a_client_that_disconnects_frees_its_work(toy_cascade, monkeypatch):
             ended.set()
 
     monkeypatch.setattr(engine, "search", watched)
-    monkeypatch.setattr(pool, "translate", recorded)
+    monkeypatch.setattr(Desk, "translate", recorded)
     server = uvicorn.Server(uvicorn.Config(create_app(pool, threading.Event()), log_config=None))
     with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(1) as thread:
         thread.submit(server.run, [listener])

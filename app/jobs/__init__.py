@@ -1,0 +1,1 @@
+"""Translations that outlive their request, and the server too."""

@@ -1,0 +1,111 @@
+"""Jobs as their owners see them: accepted, looked at, fetched and cancelled."""
+
+import re
+import secrets
+from datetime import datetime
+from typing import Any, Literal, NamedTuple, get_args
+
+from fastapi import HTTPException
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection, Row, delete, func, insert, or_, select, update
+
+from app.orders import Order, Terms
+from app.storage.database import Database
+from app.storage.tables import job_parts, jobs
+from docnmt import Translation
+from docnmt.plan import Plan
+
+Status = Literal["queued", "running", "done", "failed", "cancelled"]
+Kind = Literal["terms", "document", "section", "result", "file"]
+UNFINISHED = ("queued", "running")
+
+
+class Job(BaseModel):
+    id: str
+    status: Status
+    model: str
+    done: int = Field(description="Sentences translated so far.")
+    total: int
+    error: str | None = Field(description="Why it failed.")
+    created: datetime
+    expires: datetime | None = Field(description="When it will be deleted, once it has ended.")
+
+
+class Outcome(NamedTuple):
+    terms: Terms
+    result: Translation
+    file: bytes  # empty unless a file was sent
+
+
+class JobStore:
+    def __init__(self, database: Database, max_jobs: int, ttl: float) -> None:
+        self._database, self._max_jobs, self._expiry = database, max_jobs, database.now + ttl
+
+    def add(self, owner: str, order: Order, plan: Plan[Any]) -> Job:
+        """The job keeps the model and the languages that were chosen for it."""
+        id, total = secrets.token_hex(16), sum(1 for sentence in plan.split.sentences if sentence.strip())
+        chosen = {"model": plan.model, "source_lang": plan.source_lang, "target_lang": plan.target_lang}
+        with self._database.transaction(alone=True) as connection:
+            if (connection.scalar(select(func.count()).where(jobs.c.status.in_(UNFINISHED))) or 0) >= self._max_jobs:
+                detail = f"The server is at its limit of {self._max_jobs:,} unfinished jobs. Try again later."
+                raise HTTPException(429, detail, {"Retry-After": "30"})
+            state = {"status": "queued", "done": 0, "total": total, "crashes": 0, "created": self._database.now}
+            connection.execute(insert(jobs).values(id=id, owner=owner, model=plan.model, **state))
+            write_part(connection, id, "terms", order.terms.model_copy(update=chosen).model_dump_json().encode())
+            write_part(connection, id, "document", order.content)
+            return self._find(connection, owner, id)
+
+    def get(self, owner: str, id: str) -> Job:
+        with self._database.transaction() as connection:
+            return self._find(connection, owner, id)
+
+    def outcome(self, owner: str, id: str) -> Outcome:
+        with self._database.transaction() as connection:
+            job = self._find(connection, owner, id)
+            if job.status != "done":
+                raise HTTPException(
+                    409, f"The job's status is {job.status}, so it has no result. {job.error or ''}".strip()
+                )
+            rows = connection.execute(select(job_parts.c.kind, job_parts.c.content).where(job_parts.c.job == id))
+            parts = {row.kind: row.content for row in rows}
+        if not parts:  # it was deleted between the two queries
+            raise _not_found()
+        result = Translation.model_validate_json(parts["result"])
+        return Outcome(Terms.model_validate_json(parts["terms"]), result, parts["file"])
+
+    def cancel(self, owner: str, id: str) -> Job:
+        """Its document and result go at once. One that had ended goes altogether."""
+        with self._database.transaction(alone=True) as connection:
+            job = self._find(connection, owner, id)
+            if job.status not in UNFINISHED:
+                connection.execute(delete(jobs).where(jobs.c.id == id))
+                return job
+            ended = {"status": "cancelled", "holder": None, "expires": self._expiry}
+            row = connection.execute(update(jobs).where(jobs.c.id == id).values(ended).returning(jobs)).one()
+            connection.execute(delete(job_parts).where(job_parts.c.job == id))
+            return _job(row)
+
+    def counts(self) -> dict[str, int]:
+        with self._database.transaction() as connection:
+            rows = connection.execute(select(jobs.c.status, func.count()).group_by(jobs.c.status))
+            return dict.fromkeys(get_args(Status), 0) | {row[0]: row[1] for row in rows}
+
+    def _find(self, connection: Connection, owner: str, id: str) -> Job:
+        """Another owner's job looks like none."""
+        current = or_(jobs.c.expires.is_(None), jobs.c.expires > self._database.now)
+        query = select(jobs).where(jobs.c.id == id, jobs.c.owner == owner, current)
+        if not (re.fullmatch("[0-9a-f]{32}", id) and (row := connection.execute(query).first())):
+            raise _not_found()
+        return _job(row)
+
+
+def write_part(connection: Connection, job: str, kind: Kind, content: bytes, number: int = 0) -> None:
+    connection.execute(insert(job_parts).values(job=job, kind=kind, number=number, content=content))
+
+
+def _job(row: Row[Any]) -> Job:
+    return Job.model_validate(row, from_attributes=True)
+
+
+def _not_found() -> HTTPException:
+    return HTTPException(404, "There is no such job. It may have expired or been deleted.")

@@ -1,0 +1,48 @@
+"""The server's log: a message and its fields on a line, as `key=value` or in JSON. No document or key gets in."""
+
+import json
+import logging
+import traceback
+from contextvars import ContextVar
+from datetime import UTC, datetime
+
+request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+
+
+def fields(**values: object) -> dict[str, object]:
+    """For a logging call's `extra`."""
+    return {"fields": values}
+
+
+def configure(log_format: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Formatter(as_json=log_format == "json"))
+    logging.basicConfig(handlers=[handler], force=True)
+    for package in ("app", "docnmt", "export", "nmt"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    logging.getLogger("python_multipart").disabled = True  # it quotes from a damaged upload
+    logging.getLogger("python_multipart.multipart").disabled = True
+
+
+class _Formatter(logging.Formatter):
+    def __init__(self, *, as_json: bool) -> None:
+        super().__init__()
+        self._as_json = as_json
+
+    def format(self, record: logging.LogRecord) -> str:
+        own = {"request_id": request_id.get(), **getattr(record, "fields", {})}
+        own = {name: value for name, value in own.items() if value is not None}
+        trace = _trace(record.exc_info[1]) if record.exc_info else ""
+        if not self._as_json:
+            line = " ".join([record.getMessage(), *(f"{name}={value}" for name, value in own.items())])
+            return f"{line}\n{trace}".rstrip()
+        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        entry = {"time": time, "level": record.levelname.lower(), "message": record.getMessage(), **own}
+        return json.dumps(entry | ({"traceback": trace} if trace else {}))
+
+
+def _trace(error: BaseException | None) -> str:
+    """An unexpected error's message may quote a document, so only its type and its place are told."""
+    if error is None:
+        return ""
+    return f"{_trace(error.__cause__)}{''.join(traceback.format_tb(error.__traceback__))}{type(error).__name__}\n"

@@ -1,0 +1,36 @@
+"""What the server offers and how it fares. None of it needs a key."""
+
+from fastapi import APIRouter, HTTPException, Response
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+
+from app.parts import Parts
+from app.problems import documented
+from app.schemas import Models, Status
+
+
+def routes(parts: Parts) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/models")
+    async def models() -> Models:
+        """The models on offer, and what each runs on."""
+        return Models(models=parts.pool.describe())
+
+    @router.get("/healthz")
+    async def healthz() -> Status:
+        """The process is alive."""
+        return Status(status="ok")
+
+    @router.get("/readyz", responses=documented(503))
+    async def readyz() -> Status:
+        """The models named at start, or the defaults, are loaded."""
+        if not parts.ready.is_set():
+            raise HTTPException(503, "The models are still loading.")
+        return Status(status="ready")
+
+    @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
+    def metrics() -> Response:
+        """For Prometheus."""
+        return Response(generate_latest(parts.metrics.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+    return router

@@ -1,0 +1,32 @@
+"""The tables as the newest migration leaves them. Times are seconds since 1970 by the database's own clock."""
+
+from sqlalchemy import Column, Double, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text
+
+metadata = MetaData()
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("owner", String(64), nullable=False),
+    Column("model", Text, nullable=False),
+    Column("status", String(16), nullable=False, index=True),
+    Column("done", Integer, nullable=False),
+    Column("total", Integer, nullable=False),
+    Column("error", Text),
+    Column("holder", String(32)),  # one claim's token, without which nothing is written
+    Column("held_until", Double),
+    Column("crashes", Integer, nullable=False),  # since the last section was saved
+    Column("created", Double, nullable=False),
+    Column("expires", Double, index=True),
+)
+
+# A job's large values lie apart, so that renewing its lease does not write them again.
+job_parts = Table(
+    "job_parts",
+    metadata,
+    Column("job", ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    Column("kind", String(16), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+)

@@ -1,0 +1,51 @@
+"""A document cut into sentences, which needs no model."""
+
+from collections.abc import Sequence
+from typing import Any, Generic, cast
+
+from nmt.errors import InputError
+from nmt.formats.document import Block, Content, Document, plain_text
+from nmt.markup import FlatBlock, Symbols
+from nmt.results import Segment
+
+Source = Document[Content] | Sequence[str]  # a parsed document, or its sentences already split
+
+
+def words(source: Source[Content]) -> str:
+    return "\n".join(map(plain_text, source.blocks) if isinstance(source, Document) else source)
+
+
+class Split(Generic[Content]):
+    def __init__(self, source: Source[Content], language: str, *, safeguards: bool) -> None:
+        self._source: Source[Content] = source
+        self.blocks: list[FlatBlock] = []
+        self._symbols: dict[int, str] = {}
+        if isinstance(source, Document):
+            symbols = Symbols(words(source))
+            self.blocks = [FlatBlock(block, symbols, language, wrapped=source.wrapped) for block in source.blocks]
+            self.sentences = [sentence for block in self.blocks for sentence in block.sentences]
+            self._symbols = symbols.texts
+        else:
+            self.sentences = list(source)
+        if self._symbols and not safeguards:
+            raise InputError("safeguards can be turned off only for documents without inline code.")
+
+    def spelled_out(self, segment: Segment) -> Segment:
+        """With the fixed spans in place of the symbols that the model saw."""
+        if not (texts := self._symbols):
+            return segment
+        spelled = {
+            "source": segment.source.translate(texts),
+            "translation": segment.translation.translate(texts),
+            "context": [sentence.translate(texts) for sentence in segment.context],
+            "warnings": [warning.translate(texts) for warning in segment.warnings],
+        }
+        return segment.model_copy(update=spelled)
+
+    def joined(self, blocks: Sequence[Block], segments: Sequence[Segment]) -> tuple[Content, str]:
+        """The translation in the source's own format, and as text."""
+        if not isinstance(self._source, Document):
+            lines = "\n".join(segment.translation for segment in segments)
+            return cast(Any, lines), lines
+        content = self._source.render(blocks)
+        return content, content if isinstance(content, str) else "\n".join(map(plain_text, blocks))
