@@ -13,7 +13,7 @@ from starlette.types import ASGIApp
 from app.observing import Observing
 from app.parts import Parts
 from app.problems import answer_errors, problem
-from app.routes import jobs, status, translation
+from app.routes import deepl, jobs, libretranslate, status, translation, web
 from app.settings import ServerSettings
 from docnmt import ModelPool
 
@@ -30,6 +30,9 @@ class Service(FastAPI):
         for router in (translation.routes(parts), *jobs.routes(parts)):
             self.include_router(router, dependencies=shown_in_docs)
         self.include_router(status.routes(parts))
+        self.include_router(web.routes(parts))
+        self.mount("/v2", deepl.create_app(parts))
+        self.mount("/libretranslate", libretranslate.create_app(parts))
 
     def build_middleware_stack(self) -> ASGIApp:
         """Outside even the handler of unexpected errors, whose answer needs the request's id most."""

@@ -128,7 +128,7 @@ class Pass(Generic[Content]):
         complete = len(self._blocks)
         while complete < len(blocks) and self._starts[complete + 1] <= len(own):
             complete += 1
-        lost = self._place_markup(range(len(self._blocks), complete), own)
+        lost: set[int] = self._place_markup(range(len(self._blocks), complete), own)
         final = self._starts[complete] if complete < len(blocks) and blocks[complete].has_markup else len(own)
         for number in lost:  # on a copy, as a section's own segments are stored
             own[number] = own[number].model_copy(update={"warnings": [*own[number].warnings, LOST_MARKUP]})

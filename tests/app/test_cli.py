@@ -7,7 +7,6 @@ import urllib.request
 
 import pytest
 
-import docnmt
 from app.cli import main
 from tests import tiny
 from tests.nmt.formats.word_files import docx_bytes, paragraph, run
@@ -15,13 +14,6 @@ from train import toy
 
 TEXT = "I bought a lamp yesterday.\r\n\r\nIt is very bright.\r\n"
 GERMAN = "Ich habe gestern eine Lampe gekauft.\r\n\r\nSie ist sehr hell.\r\n"
-
-
-@pytest.fixture(scope="module")
-def exported(toy_cascade, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("exported")
-    docnmt.export(toy_cascade, folder, format="onnx")
-    return folder
 
 
 @pytest.fixture
