@@ -1,13 +1,15 @@
 """Language codes, and telling which of a few languages a text is in."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
 
 from nmt.errors import InputError
 
 SAMPLE_CHARACTERS = 2000
+EXPECTED_ODDS = 100  # for an expected language against any other, before the text is read
 
 
 def language_code(written: str, field: str) -> str:
@@ -18,6 +20,13 @@ def language_code(written: str, field: str) -> str:
     return match[1]
 
 
+def language_name(code: str) -> str:
+    """`German` for `de`. A code without a name stands for itself."""
+    from babel import Locale
+
+    return str(Locale("en").languages.get(code, code))
+
+
 def detect_language(text: str, candidates: Sequence[str]) -> str:
     if len(candidates) == 1:
         return candidates[0]
@@ -25,6 +34,26 @@ def detect_language(text: str, candidates: Sequence[str]) -> str:
     if unknown := set(candidates) - set(ranking):
         raise InputError(f"source_lang is needed, since {', '.join(sorted(unknown))} cannot be detected.")
     return min(candidates, key=ranking.index)
+
+
+def language_probabilities(text: str, expected: Collection[str] = ()) -> dict[str, float]:
+    """Of every language that can be detected, best first, or of none if the text gives no evidence.
+
+    A word or two fit many languages, so those that are `expected` get a head start.
+    """
+    sample = text.strip()[:SAMPLE_CHARACTERS]
+    scores: dict[str, float] = dict(_identifier().rank(sample))
+    best = max(scores.values())
+    if best == min(scores.values()) or not any(character.isalpha() for character in sample):
+        return {}
+    # py3langid's own calibration, which it offers only in a second copy of the model.
+    temperature = math.sqrt(len(sample.encode(errors="replace")))
+    odds = {
+        language: math.exp((score - best) / temperature) * (EXPECTED_ODDS if language in expected else 1)
+        for language, score in scores.items()
+    }
+    total = sum(odds.values())
+    return {language: odds[language] / total for language in sorted(odds, key=odds.__getitem__, reverse=True)}
 
 
 @cache

@@ -1,0 +1,70 @@
+"""Translating texts, and detecting their language."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends
+from pydantic import BaseModel, BeforeValidator, NonNegativeInt, field_validator
+
+from app.disconnect import WhileConnected
+from app.parts import Parts
+from app.routes.libretranslate.languages import Detection, Direction, Languages
+from app.routes.parameters import Given, parameters
+from app.schemas import Request
+from nmt.formats.registry import checked, parse
+from nmt.split import words
+
+
+class Texts(BaseModel):
+    q: str | list[str]
+
+    @field_validator("q", mode="before")
+    @classmethod
+    def _strings(cls, value: Any) -> Any:
+        """One fault, where the union would report one for each of its types."""
+        if not value or not all(isinstance(text, str) for text in _listed(value)):
+            raise ValueError("Input should be a string or a list of strings, and not empty")
+        return value
+
+    def texts(self) -> list[str]:
+        """A batch has the limit of one text, or it would multiply the work."""
+        checked("q", "".join(self.q) if isinstance(self.q, list) else self.q)
+        return _listed(self.q)
+
+
+class TextsRequest(Texts, Direction):
+    format: Annotated[Literal["text", "html"], BeforeValidator(lambda value: str(value).lower() or "text")] = "text"
+    alternatives: NonNegativeInt = 0
+
+
+def routes(parts: Parts) -> APIRouter:
+    router, desk = parts.gate.router(None, queued=True), parts.desk
+
+    @router.post("/translate")
+    def translate(
+        asked: Annotated[TextsRequest, Depends(parameters(TextsRequest))], given: Given, progress: WhileConnected
+    ) -> dict[str, Any]:
+        texts = asked.texts()
+        if not given.json:  # browsers send a form's line breaks as CRLF
+            texts = [re.sub(r"\r\n?", "\n", text) for text in texts]
+        documents = [parse(text, asked.format) for text in texts]
+        source, target, detection = Languages(parts.pool).choose(asked, "\n".join(map(words, documents)))
+        if source != target:
+            plans = [desk.plan(document, Request(source_lang=source, target_lang=target)) for document in documents]
+            texts = [result.translation for result in desk.translate_each(plans, progress)]
+        answer: dict[str, list[Any]] = {"translatedText": texts}
+        if detection:
+            answer["detectedLanguage"] = [detection] * len(texts)
+        if asked.alternatives:  # fewer than were asked for may come back, and the search keeps only its best
+            answer["alternatives"] = [[] for _ in texts]
+        return answer if isinstance(asked.q, list) else {name: values[0] for name, values in answer.items()}
+
+    @router.post("/detect")
+    def detect(asked: Annotated[Texts, Depends(parameters(Texts))]) -> list[Detection]:
+        return Languages(parts.pool).detect("\n".join(asked.texts()))
+
+    return router
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
