@@ -1,7 +1,46 @@
-from fastapi import APIRouter
+"""The web page and its files. It does its work through the public API, so none of this needs a key."""
+
+from importlib.resources import files
+from pathlib import PurePath
+from string import Template
+
+from fastapi import APIRouter, HTTPException, Response
 
 from app.parts import Parts
+from nmt.formats.registry import SUFFIXES
+
+# Not from `mimetypes`, which on some systems calls a script plain text; a browser would then refuse to run it.
+MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+POLICY = [
+    *(f"{kind}-src 'self'" for kind in ("script", "style", "img", "connect")),
+    *(f"{directive} 'none'" for directive in ("default-src", "base-uri", "form-action", "frame-ancestors")),
+    "require-trusted-types-for 'script'",
+]
+HEADERS = {
+    "Content-Security-Policy": "; ".join(POLICY),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-cache",  # so that modules of two releases never meet
+}
 
 
 def routes(parts: Parts) -> APIRouter:
-    return APIRouter()
+    router, folder = APIRouter(include_in_schema=False), files("app") / "web"
+    assets = {file.name: file.read_bytes() for file in folder.iterdir() if PurePath(file.name).suffix in MEDIA_TYPES}
+    html = Template((folder / "index.html").read_text(encoding="utf-8")).substitute(
+        key="needed" if parts.settings.keys else "none",
+        suffixes=",".join(SUFFIXES),
+        max_upload_bytes=parts.settings.max_upload_bytes,
+    )
+
+    @router.api_route("/", methods=["GET", "HEAD"])
+    async def page() -> Response:
+        return Response(html, headers=HEADERS, media_type="text/html")
+
+    @router.get("/web/{name}")
+    async def asset(name: str) -> Response:
+        if name not in assets:
+            raise HTTPException(404, "The page has no such file.")
+        return Response(assets[name], headers=HEADERS, media_type=MEDIA_TYPES[PurePath(name).suffix])
+
+    return router

@@ -1,0 +1,133 @@
+// The server's public API. Every URL is relative, so that the page works under a path prefix.
+
+import { Fault } from "./dom.js";
+
+const UNREACHABLE = "The server cannot be reached. Check your connection and that it is running, then try again.";
+const BROKEN = "The connection broke before the translation was complete. Translate again to get the rest.";
+const LEADS = {
+  413: "The document is too large.",
+  422: "This cannot be translated.",
+  429: "The server is busy.",
+  503: "The server cannot translate right now.",
+};
+const POLL_MS = { first: 150, longest: 1000 };
+const POLL_FAILURES = 30; // in a row; a job outlives a restart of the server
+
+/** A fault that may pass by itself. */
+class Outage extends Fault {}
+
+export async function models() {
+  return (await json("models")).models;
+}
+
+/**
+ * Translate `order`: {text or file, encoding, key, options}. Resolves to the summary, which for a file has `file`.
+ * `watcher` has an abort `signal`, and is told of `segments(list)` in order and of `progress(done, total)`.
+ */
+export function translate(order, watcher) {
+  return order.file ? translateFile(order, watcher) : translateText(order, watcher);
+}
+
+async function translateText({ text, key, options }, { signal, segments, progress }) {
+  const body = JSON.stringify({ ...options, text, stream: true });
+  const headers = { "Content-Type": "application/json" };
+  const response = await call("translate_document", { method: "POST", headers, body, key, signal });
+  const total = Number(response.headers.get("X-Docnmt-Segments"));
+  let done = 0;
+  progress(done, total);
+  for await (const objects of lines(response)) {
+    signal.throwIfAborted();
+    const last = objects.find((object) => !("source" in object));
+    const arrived = objects.filter((object) => object !== last);
+    segments(arrived);
+    progress((done += arrived.length), total);
+    if (last?.usage) return last;
+    if (last) throw refusal(last.status, last.detail);
+  }
+  throw new Fault(BROKEN);
+}
+
+/** The objects of an NDJSON body, as many at a time as have come. */
+async function* lines(response) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  try {
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      const complete = chunk.value.split("\n");
+      complete[0] = unfinished + complete[0];
+      unfinished = complete.pop();
+      yield complete.map((line) => JSON.parse(line));
+    }
+  } catch {
+    throw new Fault(BROKEN);
+  }
+}
+
+async function translateFile({ file, encoding, key, options }, { signal, segments, progress }) {
+  const body = new FormData();
+  for (const [name, value] of Object.entries({ ...options, glossary: JSON.stringify(options.glossary), encoding })) {
+    body.append(name, value);
+  }
+  body.append("file", file);
+  // Else a file that changed on disk would fail in `fetch`, just as an unreachable server does.
+  await file.slice(0, 1).arrayBuffer().catch(() => {
+    throw new Fault(`${file.name} cannot be read, or has changed since you opened it. Open it again.`, "choose");
+  });
+  const job = await json("jobs", { method: "POST", body, key, signal });
+  const path = `jobs/${job.id}`;
+  const erase = () => call(path, { method: "DELETE", key, keepalive: true }).catch(() => {}); // else it expires
+  addEventListener("pagehide", erase);
+  try {
+    await finished(job, () => json(path, { key, signal }), progress, signal);
+    const { segments: all, ...summary } = await json(`${path}/result?details=true`, { key, signal });
+    signal.throwIfAborted();
+    segments(all);
+    return summary;
+  } finally {
+    removeEventListener("pagehide", erase);
+    erase();
+  }
+}
+
+async function finished(job, look, progress, signal) {
+  let [pause, failures] = [POLL_MS.first, 0];
+  while (job.status === "queued" || job.status === "running") {
+    signal.throwIfAborted();
+    progress(job.done, job.total, job.status === "queued");
+    await new Promise((resolve) => setTimeout(resolve, pause));
+    pause = Math.min(1.5 * pause, POLL_MS.longest);
+    try {
+      [job, failures] = [await look(), 0];
+    } catch (error) {
+      if (!(error instanceof Outage) || ++failures === POLL_FAILURES) throw error;
+    }
+  }
+  if (job.status === "cancelled") throw new Fault("The translation was cancelled on the server.");
+  if (job.status === "failed") throw new Fault(`The translation failed. ${job.error}`);
+}
+
+async function json(path, request) {
+  const response = await call(path, request);
+  return response.json().catch(() => {
+    throw new Outage("The server's answer was cut short. Try again.");
+  });
+}
+
+async function call(path, { key, headers = {}, ...request } = {}) {
+  if (key) headers.Authorization = `Bearer ${key}`;
+  const response = await fetch(path, { ...request, headers, cache: "no-store" }).catch(() => {
+    throw new Outage(UNREACHABLE);
+  });
+  if (response.ok) return response;
+  const problem = await response.json().catch(() => null); // a proxy's own errors are not JSON
+  throw refusal(response.status, problem?.detail, key);
+}
+
+function refusal(status, detail, key) {
+  if (status === 401) {
+    return new Fault(key ? "The server does not accept this API key." : "This server needs an API key.", "key");
+  }
+  const lead = LEADS[status] ?? `The server answered with error ${status}.`;
+  const passing = status === 429 || status >= 500;
+  return new (passing ? Outage : Fault)(`${lead} ${detail ?? (passing ? "Try again soon." : "")}`.trim());
+}

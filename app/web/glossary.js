@@ -1,0 +1,28 @@
+import { Fault } from "./dom.js";
+
+const MAX_TERM = 200; // characters, as on the server, which could not name the line
+const SEPARATORS = [/\t+/, / = /, /=/]; // the first that a line has, so that a term may hold a later one
+
+/** The typed lines as the API's object from source term to target term. */
+export function parseGlossary(text) {
+  const terms = new Map();
+  text.split(/\r\n|\r|\n/).forEach((typed, index) => {
+    const line = typed.trim();
+    if (!line) return;
+    const fault = (reason) => new Fault(`Glossary, line ${index + 1}: ${reason}`, "glossary");
+    const separator = SEPARATORS.find((candidate) => candidate.test(line));
+    const pair = line.split(separator).map((term) => term.trim());
+    if (pair.length !== 2 || pair.includes("")) {
+      throw fault("write a term, then = or a tab, then its translation.");
+    }
+    if (pair.some((term) => [...term].length > MAX_TERM)) {
+      throw fault(`a term can have at most ${MAX_TERM} characters.`);
+    }
+    const [source, target] = pair;
+    if (terms.has(source) && terms.get(source) !== target) {
+      throw fault(`“${source}” already has the translation “${terms.get(source)}”.`);
+    }
+    terms.set(source, target);
+  });
+  return Object.fromEntries(terms);
+}
