@@ -1,13 +1,13 @@
 """HTML pages and fragments. Translations are spliced into the source, so all else stays as it was written."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 
 from nmt.formats.document import Block, Document, Span
-from nmt.formats.html_nodes import Kind, Node, Reader
+from nmt.formats.html_nodes import BLOCKS, UNTOUCHED, Kind, Node, Reader
 
 SPACE = " \t\n\r\f"  # what browsers collapse, which leaves out no-break spaces
 SPACES = re.compile(f"[{SPACE}]+")
@@ -21,8 +21,11 @@ class _Markup:
     loose: bool = False
 
 
-def parse_html(text: str) -> Document[str]:
-    reader = Reader(text)
+def parse_html(
+    text: str, *, ignored: Iterable[str] = (), splitting: Iterable[str] = (), non_splitting: Iterable[str] = ()
+) -> Document[str]:
+    """The names of further elements to leave untranslated, to read as blocks, and to read as inline."""
+    reader = Reader(text, UNTOUCHED | _lower(ignored), (BLOCKS | _lower(splitting)) - _lower(non_splitting))
     runs = [
         run
         for is_edge, nodes in groupby(reader.nodes, lambda node: node.kind is Kind.EDGE)
@@ -48,6 +51,10 @@ def parse_html(text: str) -> Document[str]:
         return "".join([*pieces, text[done:]])
 
     return Document(list(blocks), render)
+
+
+def _lower(names: Iterable[str]) -> set[str]:
+    return {name.lower() for name in names}
 
 
 def _runs(nodes: list[Node]) -> Iterator[list[Node]]:

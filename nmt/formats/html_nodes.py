@@ -87,11 +87,11 @@ class _Element:
 class Reader(HTMLParser):
     """Follows open elements as far as inheriting `translate` and pairing inline tags need it."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, untouched: frozenset[str] = UNTOUCHED, blocks: frozenset[str] = BLOCKS) -> None:
         super().__init__()
         self.nodes: list[Node] = []
         self.charset = ""
-        self._source = source
+        self._source, self._untouched, self._blocks = source, untouched, blocks
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", source))]
         self._open = [_Element("", -1, 0, translated=True, untouched=False)]
         self._depths: defaultdict[str, list[int]] = defaultdict(list)
@@ -110,7 +110,7 @@ class Reader(HTMLParser):
         if block:
             self._end_implied(tag)
         parent = self._open[-1]
-        untouched = parent.untouched or tag in UNTOUCHED
+        untouched = parent.untouched or tag in self._untouched
         translated = not untouched and _translated(dict(reversed(attrs)), parent.translated)
         self._add(Kind.EDGE if block or translated != parent.translated else Kind.LOOSE, tag)
         depth, index = len(self._open), len(self.nodes) - 1
@@ -206,7 +206,7 @@ class Reader(HTMLParser):
             node.is_control = node.name in CONTROLS or all(child.is_control for child in worded)
 
     def _is_block(self, tag: str) -> bool:
-        return tag in BLOCKS and not (tag == "title" and self._nearest(FOREIGN))
+        return tag in self._blocks and not (tag == "title" and self._nearest(FOREIGN))
 
     def _nearest(self, names: Iterable[str]) -> int:
         """The depth of the innermost open element with one of these names, or 0."""
