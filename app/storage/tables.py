@@ -1,6 +1,6 @@
 """The tables as the newest migration leaves them. Times are seconds since 1970 by the database's own clock."""
 
-from sqlalchemy import Column, Double, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text
+from sqlalchemy import BigInteger, Column, Double, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text
 
 metadata = MetaData()
 
@@ -29,4 +29,24 @@ job_parts = Table(
     Column("kind", String(16), primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("content", LargeBinary, nullable=False),
+)
+
+glossaries = Table(
+    "glossaries",
+    metadata,
+    Column("id", String(36), primary_key=True),
+    Column("owner", String(64), nullable=False, index=True),
+    Column("name", Text, nullable=False),
+    Column("source_lang", String(8), nullable=False),
+    Column("target_lang", String(8), nullable=False),
+    Column("entry_count", Integer, nullable=False),
+    Column("created", Double, nullable=False),
+    Column("entries", Text, nullable=False),  # a JSON object; last, so that SQLite need not read it to list the rest
+)
+
+usage = Table(
+    "usage",
+    metadata,
+    Column("owner", String(64), primary_key=True),
+    Column("characters", BigInteger, nullable=False),
 )

@@ -1,0 +1,73 @@
+"""Making, reading and deleting glossaries."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, HTTPException, Response
+from pydantic import BaseModel, field_validator
+
+from app.gate import Owner
+from app.routes.deepl.entries import FORBIDDEN, EntriesFormat, as_tsv, read_entries
+from app.routes.deepl.languages import checked_pair, pairs
+from app.routes.parameters import parameters
+from app.storage.glossaries import GlossaryStore, StoredGlossary, TooManyGlossaries
+from docnmt import InputError, ModelPool
+
+MAX_NAME_BYTES = 1024
+QUOTA_EXCEEDED = 456  # DeepL's own status
+
+
+class NewGlossary(BaseModel):
+    name: str
+    source_lang: str
+    target_lang: str
+    entries: str
+    entries_format: EntriesFormat
+
+    @field_validator("name")
+    @classmethod
+    def _storable(cls, name: str) -> str:
+        if not name.strip() or FORBIDDEN.search(name) or len(name.encode()) > MAX_NAME_BYTES:
+            raise ValueError(f"should be 1 to {MAX_NAME_BYTES} bytes of text without control characters")
+        return name
+
+
+def add_routes(work: APIRouter, reads: APIRouter, pool: ModelPool, stored: GlossaryStore) -> None:
+    @reads.get("/glossary-language-pairs")
+    def language_pairs() -> dict[str, Any]:
+        return {"supported_languages": [{"source_lang": pair[0], "target_lang": pair[1]} for pair in pairs(pool)]}
+
+    @work.post("/glossaries", status_code=201)
+    def create(given: Annotated[NewGlossary, Depends(parameters(NewGlossary))], owner: Owner) -> dict[str, Any]:
+        source, target = checked_pair(pool, given.source_lang, given.target_lang)
+        if source is None:
+            raise InputError("source_lang is needed for a glossary.")
+        entries = read_entries(given.entries, given.entries_format, (source, target))
+        try:
+            return _info(stored.add(owner, given.name, (source, target), entries))
+        except TooManyGlossaries as error:
+            raise HTTPException(QUOTA_EXCEEDED, str(error)) from error
+
+    @reads.get("/glossaries")
+    def list_all(owner: Owner) -> dict[str, Any]:
+        return {"glossaries": [_info(glossary) for glossary in stored.all(owner)]}
+
+    @reads.get("/glossaries/{id}")
+    def get(id: str, owner: Owner) -> dict[str, Any]:
+        return _info(stored.get(owner, id)[0])
+
+    @reads.get("/glossaries/{id}/entries")
+    def get_entries(id: str, owner: Owner) -> Response:
+        return Response(as_tsv(stored.get(owner, id)[1]), media_type="text/tab-separated-values")
+
+    @reads.delete("/glossaries/{id}", status_code=204)
+    def delete(id: str, owner: Owner) -> None:
+        stored.delete(owner, id)
+
+
+def _info(glossary: StoredGlossary) -> dict[str, Any]:
+    return {
+        "glossary_id": glossary.id,
+        "ready": True,
+        "creation_time": glossary.created.strftime("%Y-%m-%dT%H:%M:%S.%fZ"),  # clients need the fraction
+        **glossary.model_dump(exclude={"id", "created"}),
+    }

@@ -1,0 +1,38 @@
+"""The language pairs on offer, and DeepL's codes for them."""
+
+from contextlib import suppress
+
+from docnmt import InputError, ModelPool
+from nmt.text.languages import language_code, language_name
+
+# Clients refuse to send these targets without a region.
+REGIONS = {"en": {"GB": "British", "US": "American"}, "pt": {"BR": "Brazilian", "PT": "European"}}
+
+
+def pairs(pool: ModelPool) -> list[tuple[str, str]]:
+    if set(pool.names()) - {model.name for model in pool.describe()}:
+        pool.preload()  # a checkpoint's pairs are known only once it is loaded
+    return sorted({(model.source_lang, model.target_lang) for model in pool.describe()})
+
+
+def checked_pair(pool: ModelPool, source_lang: str | None, target_lang: str) -> tuple[str | None, str]:
+    """The bare codes. The source is None if it is to be detected."""
+    offered = pairs(pool)
+    target = _one_of({pair[1] for pair in offered}, target_lang, "target_lang")
+    if source_lang is None or source_lang.strip().lower() in ("", "auto"):
+        return None, target
+    sources = {pair[0] for pair in offered if pair[1] == target}
+    return _one_of(sources, source_lang, "source_lang", f" for translating into {target.upper()}"), target
+
+
+def target_names(code: str) -> dict[str, str]:
+    name = language_name(code)
+    regional = {f"{code.upper()}-{region}": f"{name} ({kind})" for region, kind in REGIONS.get(code, {}).items()}
+    return regional or {code.upper(): name}
+
+
+def _one_of(codes: set[str], written: str, field: str, purpose: str = "") -> str:
+    with suppress(InputError):
+        if (code := language_code(written, field)) in codes:
+            return code
+    raise InputError(f"Value for '{field}' not supported{purpose}. Choose from {', '.join(sorted(codes)).upper()}.")

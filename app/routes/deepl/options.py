@@ -1,0 +1,68 @@
+"""The options that texts and documents share: those that are honoured, and those that are refused."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, Field, field_validator, model_validator
+
+from app.routes.deepl.languages import checked_pair
+from app.schemas import Request
+from app.storage.glossaries import GlossaryStore
+from docnmt import InputError, ModelPool
+from nmt.results import MAX_TERMS
+
+
+def _comma_separated(value: Any) -> Any:
+    items = [value] if isinstance(value, str) else value
+    if not (isinstance(items, list) and all(isinstance(item, str) for item in items)):
+        return value
+    return [name.strip() for item in items for name in item.split(",") if name.strip()]
+
+
+Names = Annotated[list[str], Field(fail_fast=True), BeforeValidator(_comma_separated)]
+
+
+class SharedOptions(BaseModel):
+    target_lang: str
+    source_lang: str | None = None
+    formality: Literal["default", "more", "less", "prefer_more", "prefer_less"] = "default"
+    glossary_id: str = ""
+    glossary_ids: Names = Field(default_factory=list, max_length=5)
+    style_id: Any = None
+    translation_memory_id: Any = None
+    translation_memory_threshold: Any = None
+    custom_instructions: Any = None
+
+    @field_validator("formality")
+    @classmethod
+    def _only_preferred(cls, value: str) -> str:
+        if value in ("more", "less"):
+            raise ValueError(f"{value} is not supported for any target_lang. Leave it out, or send prefer_{value}.")
+        return value
+
+    @field_validator("style_id", "translation_memory_id", "translation_memory_threshold", "custom_instructions")
+    @classmethod
+    def _absent(cls, value: Any) -> None:
+        if value not in ("", []):
+            raise ValueError("not supported by this server. Leave it out.")
+
+    @model_validator(mode="after")
+    def _one_way_to_name_glossaries(self) -> Self:
+        if self.glossary_id and self.glossary_ids:
+            raise ValueError("Give glossary_id or glossary_ids, but not both.")
+        return self
+
+    def request(self, pool: ModelPool, stored: GlossaryStore, owner: str) -> Request:
+        """Of several glossaries that have a term, the first decides."""
+        source, target = checked_pair(pool, self.source_lang, self.target_lang)
+        terms: dict[str, str] = {}
+        for id in [self.glossary_id] if self.glossary_id else self.glossary_ids:
+            if source is None:
+                raise InputError("source_lang is needed with a glossary.")
+            glossary, entries = stored.get(owner, id)
+            if (glossary.source_lang, glossary.target_lang) != (source, target):
+                pair = f"{glossary.source_lang.upper()} into {glossary.target_lang.upper()}"
+                raise InputError(f"The glossary {glossary.id} is for {pair}. source_lang and target_lang must match.")
+            terms = entries | terms
+        if len(terms) > MAX_TERMS:
+            raise InputError(f"glossary_ids: they have {len(terms):,} terms together, and the limit is {MAX_TERMS:,}.")
+        return Request.model_validate({"source_lang": source, "target_lang": target, "glossary": terms})

@@ -1,0 +1,102 @@
+"""A text as a document, cut where `tag_handling`, `split_sentences` and the lists of tags say."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, Field, field_validator, model_validator
+
+from app.desk import Desk
+from app.routes.deepl.options import Names
+from app.schemas import Request
+from docnmt import InputError
+from docnmt.plan import Plan
+from nmt.formats.document import Block, Document, plain_text
+from nmt.formats.html import parse_html
+from nmt.formats.text import parse_text
+from nmt.formats.xml import Outline, parse_xml
+from nmt.text.sentences import sentence_spans
+
+MAX_TAGS = 1000
+SPACE = re.compile(r"\s+")
+
+
+class Splitting(BaseModel):
+    tag_handling: Literal["xml", "html"] | None = None
+    split_sentences: Literal["0", "1", "nonewlines"] | None = None
+    outline_detection: bool = True
+    ignore_tags: Names = Field(default_factory=list, max_length=MAX_TAGS)
+    splitting_tags: Names = Field(default_factory=list, max_length=MAX_TAGS)
+    non_splitting_tags: Names = Field(default_factory=list, max_length=MAX_TAGS)
+
+    @field_validator("tag_handling", "split_sentences", mode="before")
+    @classmethod
+    def _as_in_a_form(cls, value: Any) -> Any:
+        return str(int(value)) if isinstance(value, int) else None if value == "" else value
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if not self.tag_handling and (self.ignore_tags or self.splitting_tags or self.non_splitting_tags):
+            raise ValueError("ignore_tags, splitting_tags and non_splitting_tags need tag_handling.")
+        if set(self.splitting_tags) & set(self.non_splitting_tags):
+            raise ValueError("A tag cannot be in both splitting_tags and non_splitting_tags.")
+        if self.tag_handling == "html" and not self.outline_detection:
+            raise ValueError("outline_detection can be turned off only with tag_handling=xml.")
+        return self
+
+    def plan(self, text: str, desk: Desk, request: Request) -> Plan[str]:
+        if self.split_sentences == "0" and not self.tag_handling:
+            return desk.plan([SPACE.sub(_without_break, text.strip())], request)
+        document = self._parsed(text)
+        plan = desk.plan(document, request)
+        if self.split_sentences in ("0", "nonewlines") and self.tag_handling != "html":
+            blocks = [_unwrapped(block, plan.source_lang) for block in document.blocks]
+            plan = desk.plan(replace(document, blocks=blocks), request) if blocks != document.blocks else plan
+        if self.split_sentences == "0" and any(len(block.sentences) > 1 for block in plan.split.blocks):
+            raise InputError("split_sentences=0 is not supported with tag_handling for several sentences in a row.")
+        return plan
+
+    def framed(self, translation: str, text: str) -> str:
+        """A text that went through as one sentence gets back the white space around it."""
+        if self.split_sentences != "0" or self.tag_handling:
+            return translation
+        return text.replace(text.strip(), translation, 1)
+
+    def _parsed(self, text: str) -> Document[str]:
+        ignored, splitting, non_splitting = map(set, (self.ignore_tags, self.splitting_tags, self.non_splitting_tags))
+        if self.tag_handling == "xml":
+            return parse_xml(text, Outline(ignored, splitting, non_splitting, self.outline_detection))
+        if self.tag_handling is None:
+            return replace(parse_text(text), wrapped=False)
+        if self.split_sentences == "1" and "\n" in text.strip():
+            raise InputError("split_sentences=1 is not supported for HTML of several lines. Use nonewlines, and <br>.")
+        return parse_html(text, ignored=ignored, splitting=splitting, non_splitting=non_splitting)
+
+
+def _unwrapped(block: Block, language: str) -> Block:
+    """Line breaks within a sentence become spaces. Those between sentences stay."""
+    text = plain_text(block)
+    if "\n" not in text:
+        return block
+    characters = list(text)
+    for start, end in sentence_spans(re.sub(r"\s", " ", text), language):
+        for space in SPACE.finditer(text, start, end):
+            if "\n" in space[0]:
+                characters[space.start() : space.end()] = [" ", *[""] * (len(space[0]) - 1)]
+    return _refilled(block, iter(characters))
+
+
+def _refilled(block: Block, characters: Iterator[str]) -> Block:
+    nodes = (
+        "".join(islice(characters, len(node)))
+        if isinstance(node, str)
+        else replace(node, children=_refilled(node.children, characters))
+        for node in block
+    )
+    return tuple(node for node in nodes if node != "")
+
+
+def _without_break(space: re.Match[str]) -> str:
+    return " " if "\n" in space[0] else space[0]

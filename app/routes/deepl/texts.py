@@ -1,0 +1,81 @@
+"""POST /translate."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends
+from pydantic import Field, field_validator
+
+from app.desk import Desk
+from app.disconnect import WhileConnected
+from app.gate import Owner
+from app.parts import Parts
+from app.routes.deepl.options import SharedOptions
+from app.routes.deepl.splitting import Splitting
+from app.routes.parameters import parameters
+from app.schemas import Request
+from app.storage.glossaries import GlossaryStore
+from app.storage.usage import UsageStore
+from docnmt import InputError, Translation
+from docnmt.plan import Plan
+from nmt.formats.registry import checked
+from nmt.text.lines import block_sentences
+
+MAX_TEXTS = 1000
+CONTEXT_READ = 4000  # characters at its end, which is more than any model's window
+
+
+class TextRequest(SharedOptions, Splitting):
+    text: list[str] = Field(min_length=1, max_length=MAX_TEXTS, fail_fast=True)
+    context: str = ""
+    preserve_formatting: bool = False  # formatting is never corrected
+    show_billed_characters: bool = False
+    tag_handling_version: Literal["v1", "v2"] = "v1"
+    model_type: Literal["quality_optimized", "prefer_quality_optimized", "latency_optimized"] | None = None
+
+    @field_validator("text", mode="before")
+    @classmethod
+    def _listed(cls, value: Any) -> Any:
+        return [value] if isinstance(value, str) else value
+
+
+def add_routes(work: APIRouter, parts: Parts, stored: GlossaryStore, usage: UsageStore) -> None:
+    @work.api_route("/translate", methods=["GET", "POST"])
+    def translate(
+        given: Annotated[TextRequest, Depends(parameters(TextRequest))], owner: Owner, progress: WhileConnected
+    ) -> dict[str, list[dict[str, Any]]]:
+        characters = len(checked("text", "".join(given.text)))
+        request = given.request(parts.pool, stored, owner)
+        if given.model_type == "latency_optimized":
+            request = request.model_copy(update={"beam_size": 1})
+        plans = [_plan(given, number, parts.desk, request) for number in range(len(given.text))]
+        results = parts.desk.translate_each(plans, progress, _before(given.context, plans))
+        usage.add(owner, characters)
+        return {"translations": [_answer(given, *pair) for pair in zip(given.text, results, strict=True)]}
+
+
+def _plan(given: TextRequest, number: int, desk: Desk, request: Request) -> Plan[str]:
+    try:
+        return given.plan(given.text[number], desk, request)
+    except InputError as error:
+        raise type(error)(f"Text {number + 1}: {error}") from error
+
+
+def _before(context: str, plans: list[Plan[str]]) -> list[str]:
+    if not (end := checked("context", context).strip()[-CONTEXT_READ:]):
+        return []
+    for plan in {plan.model: plan for plan in plans}.values():
+        if plan.load().builder.config.reach.start == 0:
+            raise InputError(f"context is not supported by the model {plan.model}, which reads no earlier sentence.")
+    return [end[start:stop] for start, stop in block_sentences(end, plans[0].source_lang, None)]
+
+
+def _answer(given: TextRequest, text: str, result: Translation) -> dict[str, Any]:
+    """Without nulls, which clients do not expect."""
+    fields = {
+        "detected_source_language": result.source_lang.upper(),
+        "text": given.framed(result.translation, text),
+        "billed_characters": len(text) if given.show_billed_characters else None,
+        "model_type_used": given.model_type and given.model_type.removeprefix("prefer_"),
+        "tag_handling_version": given.tag_handling and given.tag_handling_version,
+    }
+    return {name: value for name, value in fields.items() if value is not None}

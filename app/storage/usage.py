@@ -1,0 +1,56 @@
+"""The characters that each owner has had translated."""
+
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from sqlalchemy import insert, select, update
+
+from app.storage.database import Database, DatabaseError
+from app.storage.tables import usage
+
+
+class UsageStore:
+    """No translation waits for the database. Counts that it could not take are written with the next ones."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._unwritten = Counter[str]()
+        self._scheduled = False
+        self._counting, self._writing = threading.Lock(), threading.Lock()
+        self._writer = ThreadPoolExecutor(1, "docnmt-usage")
+
+    def add(self, owner: str, characters: int) -> None:
+        with self._counting:
+            self._unwritten[owner] += characters
+            if not self._scheduled:
+                self._scheduled = True
+                self._writer.submit(self._write_if_possible)
+
+    def characters(self, owner: str) -> int:
+        with self._database.transaction():  # so that callers do not queue up behind a database that is down
+            pass
+        self._write()
+        with self._database.transaction() as connection:
+            return connection.scalar(select(usage.c.characters).where(usage.c.owner == owner)) or 0
+
+    def _write_if_possible(self) -> None:
+        with self._counting:
+            self._scheduled = False
+        with suppress(DatabaseError):  # which the job runner logs
+            self._write()
+
+    def _write(self) -> None:
+        with self._writing:
+            with self._counting:
+                counts = +self._unwritten
+            if not counts:
+                return
+            with self._database.transaction(alone=True) as connection:
+                for owner, count in counts.items():
+                    adding = update(usage).where(usage.c.owner == owner).values(characters=usage.c.characters + count)
+                    if not connection.execute(adding).rowcount:
+                        connection.execute(insert(usage).values(owner=owner, characters=count))
+            with self._counting:
+                self._unwritten -= counts
