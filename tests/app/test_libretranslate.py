@@ -99,6 +99,12 @@ def test_what_needs_no_translating_comes_back(server, text, source):
     assert translate(server, q=text, source=source).json()["translatedText"] == text
 
 
+def test_a_word_that_only_may_be_in_the_target_language_is_translated(published, server):
+    likeliest, second = published().detect("Error")[:2]
+    assert likeliest["language"] == "de"
+    assert translate(server, q="Error", source="auto").json()["detectedLanguage"] == second
+
+
 def test_every_way_to_send_parameters(server):
     fields, padding = PAIR | {"q": TEXT}, {"unknown": "x" * 2_000_000}
     for way in (
