@@ -10,7 +10,7 @@ serve: install  ## make serve ARGS="--model en-de --port 9000"
 install: .venv/installed
 
 test: lint  ## make test ARGS="-k search"
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

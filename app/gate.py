@@ -61,7 +61,10 @@ class Gate:
                     with ExitStack() as place:
                         if queued:
                             place.enter_context(gate._place())
-                        return gate._sending(await handler(limited), place.pop_all())
+                        try:
+                            return gate._sending(await handler(limited), place.pop_all())
+                        except asyncio.CancelledError:  # the drain's time is up
+                            raise HTTPException(503, "The server is stopping. Try again.", RETRY_SOON) from None
 
                 return guarded
 

@@ -6,12 +6,17 @@ import subprocess
 import sys
 import threading
 import time
-import urllib.request
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+
+class Refused(HTTPException):
+    """With the status and the body."""
 
 
 @dataclass(frozen=True)
@@ -20,23 +25,31 @@ class Server:
     process: int
     seconds_to_ready: float
 
+    def ask(self, path: str, body: object = None) -> bytes:
+        content = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        with closing(HTTPConnection(self.address)) as connection:
+            connection.request("POST" if content else "GET", path, content, {"Content-Type": "application/json"})
+            answer = connection.getresponse()
+            if answer.status >= 400:
+                raise Refused(answer.status, answer.read().decode())
+            return answer.read()
+
     def translate(self, sentences: Sequence[str], target_lang: str, **fields: object) -> list[str]:
-        body = json.dumps({"sentences": sentences, "target_lang": target_lang, **fields}).encode()
-        request = urllib.request.Request(
-            f"{self.address}/translate_document", body, {"Content-Type": "application/json"}
-        )
-        with urllib.request.urlopen(request) as answer:
-            return [segment["translation"] for segment in json.load(answer)["segments"]]
+        answer = self.ask("/translate_document", {"sentences": sentences, "target_lang": target_lang, **fields})
+        return [segment["translation"] for segment in json.loads(answer)["segments"]]
 
 
 @contextmanager
 def serving(models: Sequence[str], cores: int) -> Iterator[Server]:
     flags = [f"--model={model}" for model in models] + ["--port=0", "--device=cpu", f"--threads={cores}"]
     command, started = [sys.executable, "-m", "docnmt", "serve", *flags], time.perf_counter()
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+    with (
+        TemporaryDirectory() as data,
+        subprocess.Popen([*command, f"--data-dir={data}"], stderr=subprocess.PIPE, text=True) as server,
+    ):
         log = server.stderr or ()
         try:
-            ready = next(filter(None, (re.match(r"Ready at (\S+)", line) for line in log)), None)
+            ready = next(filter(None, (re.match(r"Ready at http://(\S+)", line) for line in log)), None)
             if ready is None:
                 raise RuntimeError(f"The server did not start. Try: {' '.join(command)}")
             threading.Thread(target=deque, args=(log, 0), daemon=True).start()  # or a full pipe would stop it
@@ -47,5 +60,9 @@ def serving(models: Sequence[str], cores: int) -> Iterator[Server]:
 
 
 def peak_megabytes(process: int | str = "self") -> float:
+    return megabytes(process, "VmHWM")
+
+
+def megabytes(process: int | str, field: str) -> float:
     status = dict(line.split(":", 1) for line in Path(f"/proc/{process}/status").read_text().splitlines())
-    return int(status["VmHWM"].split()[0]) / 1024
+    return int(status[field].split()[0]) / 1024

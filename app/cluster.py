@@ -1,0 +1,36 @@
+"""The same app on Ray Serve. `deploy/ray-serve.yaml` names `application`, and sets replicas, GPUs and scaling."""
+
+import threading
+
+import ray
+from ray import serve
+
+from app import logs
+from app.service import SPARE_THREADS, Service, create_app
+from app.settings import ServerSettings
+from docnmt import InputError, ModelPool
+
+
+def _replica() -> Service:
+    """Ray sends a replica no requests until this returns, and shows it only the GPUs that it was assigned."""
+    settings = ServerSettings.from_flags()
+    if settings.database_url is None:
+        raise InputError("Replicas must share their jobs. Set DOCNMT_DATABASE_URL to a PostgreSQL database.")
+    cores = int(ray.get_runtime_context().get_assigned_resources().get("CPU", 0))
+    settings = settings.model_copy(update={"threads": settings.threads or max(1, cores)})
+    logs.configure(settings.log_format)
+    pool, ready = ModelPool(settings.model, settings), threading.Event()
+    service = create_app(pool, ready, settings)
+    service.parts.check_database()
+    pool.preload()
+    ready.set()
+    return service
+
+
+application = serve.deployment(
+    serve.ingress(_replica)(),
+    name="docnmt",
+    # More than our own limit, so that overload is our 429 and does not wait in Ray's queue.
+    max_ongoing_requests=ServerSettings.model_fields["max_requests"].default + SPARE_THREADS,
+    graceful_shutdown_timeout_s=ServerSettings.model_fields["drain_seconds"].default,
+).bind()
