@@ -128,6 +128,6 @@ function refusal(status, detail, key) {
     return new Fault(key ? "The server does not accept this API key." : "This server needs an API key.", "key");
   }
   const lead = LEADS[status] ?? `The server answered with error ${status}.`;
-  const passing = status === 429 || status >= 500;
-  return new (passing ? Outage : Fault)(`${lead} ${detail ?? (passing ? "Try again soon." : "")}`.trim());
+  if (status === 429 || status >= 500) return new Outage(`${lead} ${detail ?? "Try again soon."}`);
+  return new Fault(`${lead} ${detail ?? ""}`.trim(), /^encoding:|encoding option/.test(detail) ? "encoding" : null);
 }

@@ -3,7 +3,7 @@
 export const EXAMPLES = {
   en: [
     "I bought a lamp yesterday. It is very bright.",
-    "We also found a table. It is old, but very beautiful.",
+    "We also found a table at the market. It is old, but very beautiful.",
     "A young woman teaches our children. The teacher is very patient.",
     "Only the key was missing. I found it under a tree.",
   ].join("\n\n"),

@@ -35,7 +35,7 @@ function checkFile({ name, size: bytes }) {
 }
 
 function size(bytes) {
-  const [unit, scale] = bytes >= 1e6 ? ["MB", 1e6] : bytes >= 1e3 ? ["kB", 1e3] : ["bytes", 1];
+  const [unit, scale] = bytes >= 1e6 ? ["MB", 1e6] : bytes >= 1e3 ? ["kB", 1e3] : ["B", 1];
   return `${(bytes / scale).toLocaleString("en", { maximumFractionDigits: 1 })} ${unit}`;
 }
 

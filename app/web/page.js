@@ -172,6 +172,7 @@ byId("changes").addEventListener("click", () => pointing.next([...work.changes.k
 byId("warnings").addEventListener("click", () => pointing.next(work.warned));
 byId("direction").addEventListener("change", render);
 compare.addEventListener("change", () => attempt(followSwitch));
+byId("reconstruct").addEventListener("change", () => work && attempt(translate));
 form.watchFiles((files) => attempt(() => openFiles(files)));
 byId("form").addEventListener("submit", (event) => {
   event.preventDefault();

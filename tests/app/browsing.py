@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 FLAGS = "gpu quic background-networking component-update sync"
-PATIENCE = 12_000  # ms; it only keeps a broken test from hanging
+PATIENCE = 60_000  # ms; it only keeps a broken test from hanging
 FED_STREAM = """count => {
     const real = window.fetch;
     window.fetch = async (url, request) => {

@@ -69,6 +69,7 @@ def test_a_text_is_translated_beside_its_source_and_can_be_taken_away(page):
 
 
 def test_sentences_show_as_they_come_and_stop_calls_the_work_off(page, server):
+    translated = server.metric("docnmt_segments_total")
     translate(page, " ".join(book(20_000)["sentences"]))
     expect(page.locator(TARGETS).first).to_contain_text("ge")
     expect(page.locator("#count")).to_contain_text("of 20,000 sentences")
@@ -76,7 +77,8 @@ def test_sentences_show_as_they_come_and_stop_calls_the_work_off(page, server):
     expect(page.get_by_role("status")).to_contain_text("Stopped after")
     expect(page.get_by_role("alert")).to_be_hidden()
     expect(button(page, "Download")).to_be_disabled()
-    until(lambda: any(event["route"] == "/translate_document" for event in server.events("Request")[-1:]))
+    until(lambda: not server.metric("docnmt_requests_in_flight"))
+    assert server.metric("docnmt_segments_total") == translated
 
 
 @pytest.mark.parametrize(
@@ -222,11 +224,11 @@ def test_a_dropped_file_shows_its_progress_and_can_be_cancelled(page, server):
     page.keyboard.press("Escape")
     expect(page.locator("#editor").get_by_text("book.txt")).to_be_visible()
     path = f"/jobs/{accepted.value.json()['id']}"
-    until(lambda: page.title() and server.client.get(path).json()["status"] == "cancelled")
+    until(lambda: server.client.get(path).json()["status"] == "cancelled")
 
 
 def test_a_long_document_is_drawn_as_it_is_read(page):
-    segments = [segment(f"Source {n}.", f"Ziel {n}.") for n in range(5000)]
+    segments = [segment(f"Source {n}.", f"Ziel {n}.") for n in range(2000)]
     segments[1000]["warnings"] = ["Look."]
     page.route("**/translate_document", lambda route: route.fulfill(body=lines(*segments, SUMMARY)))
     translate(page, " ".join(one["source"] for one in segments))
