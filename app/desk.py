@@ -1,7 +1,6 @@
 """Where every route and job has its translating done, under the same limits and counted in the same metrics."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from app.metrics import Metrics
@@ -12,8 +11,7 @@ from docnmt.plan import Plan
 from nmt.formats.document import Content
 from nmt.run import Progress
 from nmt.split import Source
-
-AT_ONCE = 16  # of one request's documents, which is enough to fill the batches
+from nmt.translator import Pass
 
 
 class Desk:
@@ -27,20 +25,18 @@ class Desk:
         )
 
     def translate(self, order: Order, progress: Progress) -> tuple[Any, Translation]:
-        return self._finish(self.plan(order.read(), order.terms), progress)
-
-    def translate_each(
-        self, plans: Sequence[Plan[str]], progress: Progress, before: Sequence[str] = ()
-    ) -> list[Translation]:
-        """Documents that share batches but no context, except for the sentences `before` each."""
-        if (count := sum(len(plan.split.sentences) for plan in plans)) > self._max_sentences:
-            raise LimitError(f"The texts have {count:,} sentences, and the limit is {self._max_sentences:,}.")
-        with ThreadPoolExecutor(AT_ONCE) as threads:
-            return list(threads.map(lambda plan: self._finish(plan, progress, before)[1], plans))
-
-    def _finish(
-        self, plan: Plan[Content], progress: Progress, before: Sequence[str] = ()
-    ) -> tuple[Content, Translation]:
-        content, result = plan.begin(progress, before).finish()
+        content, result = self.plan(order.read(), order.terms).translate(progress)
         self.metrics.count(result)
         return content, result
+
+    def translate_each(self, plans: Sequence[Plan[str]], progress: Progress, before: Sequence[str] = ()) -> list[str]:
+        """One request's documents, which share no context except for the sentences `before` each."""
+        if (count := sum(len(plan.split.sentences) for plan in plans)) > self._max_sentences:
+            raise LimitError(f"The texts have {count:,} sentences, and the limit is {self._max_sentences:,}.")
+        translations: dict[str, Iterator[str]] = {}
+        for language, plan in {plan.source_lang: plan for plan in plans}.items():
+            splits = [own.split for own in plans if own.source_lang == language]
+            contents, result = Pass(plan.load(), splits, plan.options, progress).finish(before)
+            self.metrics.count(result)
+            translations[language] = iter(contents)
+        return [next(translations[plan.source_lang]) for plan in plans]

@@ -1,11 +1,11 @@
 """A translation that has been checked and split, but for which no model need be loaded yet."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic
 
 from nmt.formats.document import Content
-from nmt.results import Options
+from nmt.results import Options, Translation
 from nmt.run import Progress
 from nmt.split import Split
 from nmt.translator import Pass, Translator
@@ -20,5 +20,9 @@ class Plan(Generic[Content]):
     target_lang: str
     load: Callable[[], Translator]
 
-    def begin(self, progress: Progress | None = None, before: Sequence[str] = ()) -> Pass[Content]:
-        return Pass(self.load(), self.split, self.options, progress, before)
+    def begin(self, progress: Progress | None) -> Pass[Content]:
+        return Pass(self.load(), [self.split], self.options, progress)
+
+    def translate(self, progress: Progress | None) -> tuple[Content, Translation]:
+        contents, result = self.begin(progress).finish()
+        return contents[0], result

@@ -128,7 +128,7 @@ class ModelPool:
         `progress` is told sentences done and in all. An error that it raises calls the work off.
         """
         source = read_text(document, format)
-        return self.plan(source, target_lang, source_lang, model, options or Options()).begin(progress).finish()[1]
+        return self.plan(source, target_lang, source_lang, model, options or Options()).translate(progress)[1]
 
     def translate_file(
         self,
@@ -144,7 +144,7 @@ class ModelPool:
     ) -> tuple[bytes, Translation]:
         """The translated file, and its sentences. A text file comes back in UTF-8."""
         source = parse_file(content, format, encoding)
-        return self.plan(source, target_lang, source_lang, model, options or Options()).begin(progress).finish()
+        return self.plan(source, target_lang, source_lang, model, options or Options()).translate(progress)
 
     def plan(
         self,

@@ -11,7 +11,7 @@ from nmt.alignment import WORD
 from nmt.errors import LimitError
 from nmt.formats.document import Block, Span, plain_text
 from nmt.text.layout import replace_spans
-from nmt.text.lines import Range, block_sentences
+from nmt.text.lines import Range, block_sentences, line_spans
 
 Stretch = tuple[int, Range]  # a sentence's number in its block, and a part of that sentence
 
@@ -48,7 +48,7 @@ class _Mark:
 
 
 class FlatBlock:
-    def __init__(self, block: Block, symbols: Symbols, language: str, *, wrapped: bool) -> None:
+    def __init__(self, block: Block, symbols: Symbols, language: str, *, wrapped: bool, presplit: bool = False) -> None:
         self._block, self._symbols, self._all = block, symbols, list[_Mark]()
         self._texts: list[str] = []
         self._length = 0
@@ -57,7 +57,9 @@ class FlatBlock:
         # To the splitter, a fixed span is a word that may begin a sentence.
         visible = self._text.translate({ord(mark.symbol): "X" for mark in self._all if mark.symbol})
         breaks = {mark.source[0] for mark in self._all if mark.whole and self._text[slice(*mark.source)] == "\n"}
-        self._spans = block_sentences(visible, language, None if wrapped else breaks)
+        self._spans = (
+            line_spans(visible) if presplit else block_sentences(visible, language, None if wrapped else breaks)
+        )
         self._starts = [start for start, _ in self._spans]
         self.sentences = [self._text[start:end] for start, end in self._spans]
 

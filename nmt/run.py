@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import chain, islice, repeat
 from statistics import fmean
 
@@ -67,6 +67,7 @@ class Run:
         self._setting = setting = Setting(engine.subwords, direction.source_lang, direction.target_lang, glossary)
         self._mask = lru_cache(2 * SECTION)(lambda sentence: Mask(sentence, setting))
         self._progress = progress or (lambda done, total: None)
+        self._lead: list[Segment] = []  # what stands before each document
         self._total, self._finished, self._done = 0, 0, 0.0  # sentences; the last counts those under way in part
 
     def documents(self, documents: Sequence[Sequence[str]]) -> list[list[Segment]]:
@@ -97,6 +98,15 @@ class Run:
             remaining = iter(new)
             yield [next(remaining) if text.strip() else Segment(source=text, translation=text) for text in own]
 
+    def lead_in(self, sentences: Sequence[str]) -> None:
+        """Have each document's first sentences read these as the ones before them."""
+        config = self._builder.config
+        read = sentences[max(0, len(sentences) + config.reach.start) :] if self._options.use_context else []
+        if config.reads_target:
+            [self._lead] = self.documents([read])
+        else:
+            self._lead = [Segment(source=text, translation="") for text in read]
+
     def resume(self, usage: Usage) -> None:
         """Count what an interrupted run has used."""
         self.usage.source_tokens, self.usage.target_tokens = usage.source_tokens, usage.target_tokens
@@ -126,15 +136,20 @@ class Run:
         builder, read = self._builder, cache(self._read)
         sentences = dict(enumerate(self._begin(texts[len(earlier) : len(earlier) + count]), len(earlier)))
 
-        def look_up(side: Side, i: int) -> Sentence:
+        def look_up(first: int, side: Side, i: int) -> Sentence:
+            """`first` is where the reader's document starts."""
+            lead = self._lead[i - first] if i < first else None
             if side == "source":
-                return read(texts[i])
-            return builder.sentence(side, (sentences[i] if i in sentences else earlier[i]).translation)
+                return read(lead.source if lead else texts[i])
+            return builder.sentence(side, (lead or sentences.get(i) or earlier[i]).translation)
 
         def context(i: int) -> Context:
             # A model that was trained on a constant stand-in has never seen anything else.
-            constant = builder.config.probe and constant_context(builder.config.probe, builder, look_up("source", i))
-            return constant or (builder.gather(i, spans[i], look_up) if self._options.use_context else Context())
+            constant = builder.config.probe and constant_context(builder.config.probe, builder, read(texts[i]))
+            if constant or not self._options.use_context:
+                return constant or Context()
+            first = spans[i].start
+            return builder.gather(i, range(first - len(self._lead), spans[i].stop), partial(look_up, first))
 
         places = list(sentences)
         if not (self._options.use_context and builder.config.reads_target):

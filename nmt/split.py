@@ -22,7 +22,8 @@ class Split(Generic[Content]):
         self._symbols: dict[int, str] = {}
         if isinstance(source, Document):
             symbols = Symbols(words(source))
-            self.blocks = [FlatBlock(block, symbols, language, wrapped=source.wrapped) for block in source.blocks]
+            layout = {"wrapped": source.wrapped, "presplit": source.presplit}
+            self.blocks = [FlatBlock(block, symbols, language, **layout) for block in source.blocks]
             self.sentences = [sentence for block in self.blocks for sentence in block.sentences]
             self._symbols = symbols.texts
         else:

@@ -2,20 +2,20 @@
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import chain, islice
 from typing import Generic, NamedTuple
 
+from nmt.assembly import LOST_MARKUP as LOST_MARKUP
+from nmt.assembly import Assembly
 from nmt.engine import Engine
 from nmt.errors import InputError
-from nmt.formats.document import Block, Content
+from nmt.formats.document import Content
 from nmt.formats.text import parse_text
 from nmt.manifest import Direction
 from nmt.results import Options, Segment, Translation, Usage
 from nmt.run import Progress, Run
 from nmt.split import Source, Split
 from nmt.text.context import Context, Sentence
-
-LOST_MARKUP = "Some inline markup found no matching words and is now empty."
 
 
 class Translator:
@@ -37,7 +37,8 @@ class Translator:
     ) -> tuple[Content, Translation]:
         """The document in its own format, and its sentences."""
         split = Split(source, self.direction.source_lang, safeguards=options.safeguards)
-        return Pass(self, split, options, progress).finish()
+        contents, result = Pass(self, [split], options, progress).finish()
+        return contents[0], result
 
     def translate_documents(
         self, documents: Sequence[Sequence[str]], options: Options, progress: Progress | None = None
@@ -66,82 +67,54 @@ class Section(NamedTuple):
 
 
 class Pass(Generic[Content]):
-    """It goes a section at a time. How long the sections are does not change the result."""
+    """Documents that share batches but no context. It goes a section at a time, of any length, to the same result."""
 
     def __init__(
-        self,
-        translator: Translator,
-        split: Split[Content],
-        options: Options,
-        progress: Progress | None = None,
-        before: Sequence[str] = (),
+        self, translator: Translator, splits: Sequence[Split[Content]], options: Options, progress: Progress | None
     ) -> None:
-        """The sentences `before` the document are read as its context, and left out of the result."""
         self._translator, self._run = translator, translator.begin(options, progress)
-        self._split: Split[Content] = split
-        read = -translator.builder.config.reach.start if options.use_context else 0
-        self._before = list(before[max(0, len(before) - read) :])
-        self._starts = [0, *accumulate(len(block.sentences) for block in split.blocks)]
-        self._unspelled: list[Segment] = []
-        self._blocks: list[Block] = []
-        self.segments: list[Segment] = []  # those that are final
+        self._sentences = [split.sentences for split in splits]
+        self.assemblies: list[Assembly[Content]] = [Assembly(split) for split in splits]
 
     def sections(self, sizes: Iterable[int] = (), earlier: Sequence[Section] = ()) -> Iterator[Section]:
-        """Translate what follows the `earlier` sections, which an interrupted pass over this document gave."""
-        sentences = self._before + self._split.sentences
+        """Translate what follows the `earlier` sections, which an interrupted pass over these documents gave."""
         done = [segment for section in earlier for segment in section.segments]
-        if [segment.source for segment in done] != sentences[: len(done)]:  # another release split it otherwise
-            done, earlier = [], ()
+        if [segment.source for segment in done] != list(islice(chain.from_iterable(self._sentences), len(done))):
+            done, earlier = [], ()  # another release split them otherwise
         if earlier:
             self._run.resume(earlier[-1].usage)
-        self._add(done)
-        for segments in self._run.sections([sentences], sizes, done):
-            self._add(segments)
-            yield Section(len(self._unspelled) - len(segments), segments, self._usage())
+        self._hand_out(done)
+        start = len(done)
+        for segments in self._run.sections(self._sentences, sizes, done):
+            self._hand_out(segments)
+            yield Section(start, segments, self._usage())
+            start += len(segments)
 
-    def finish(self) -> tuple[Content, Translation]:
+    def finish(self, before: Sequence[str] = ()) -> tuple[list[Content], Translation]:
+        """All at once. The sentences `before` are read as the beginning of each document, and left out of it."""
+        self._run.lead_in(before)
         for _ in self.sections():
             pass
         return self.result()
 
-    def result(self) -> tuple[Content, Translation]:
-        """Once all sections are done."""
-        content, whole = self._split.joined(self._blocks, self.segments)
-        direction = self._translator.direction
-        return content, Translation(
-            translation=whole,
-            source_lang=direction.source_lang,
-            target_lang=direction.target_lang,
+    def result(self) -> tuple[list[Content], Translation]:
+        """Once all sections are done: each document in its own format, and all their sentences."""
+        wholes: list[tuple[Content, str]] = [assembly.whole() for assembly in self.assemblies]
+        return [content for content, _ in wholes], Translation(
+            translation="\n".join(text for _, text in wholes),
+            source_lang=self._translator.direction.source_lang,
+            target_lang=self._translator.direction.target_lang,
             model=self._translator.name,
-            segments=self.segments,
+            segments=[segment for assembly in self.assemblies for segment in assembly.final()],
             usage=self._usage(),
         )
 
     def _usage(self) -> Usage:
         return self._run.usage.model_copy(update={"seconds": round(time.perf_counter() - self._run.started, 3)})
 
-    def _add(self, segments: list[Segment]) -> None:
-        """Placing a block's markup may add a warning, so the segments of a block that has any wait for its last."""
-        self._unspelled += segments
-        own: list[Segment] = self._unspelled[len(self._before) :]
-        blocks = self._split.blocks
-        complete = len(self._blocks)
-        while complete < len(blocks) and self._starts[complete + 1] <= len(own):
-            complete += 1
-        lost: set[int] = self._place_markup(range(len(self._blocks), complete), own)
-        final = self._starts[complete] if complete < len(blocks) and blocks[complete].has_markup else len(own)
-        for number in lost:  # on a copy, as a section's own segments are stored
-            own[number] = own[number].model_copy(update={"warnings": [*own[number].warnings, LOST_MARKUP]})
-        self.segments += map(self._split.spelled_out, own[len(self.segments) : final])
-
-    def _place_markup(self, numbers: range, segments: list[Segment]) -> set[int]:
-        """Rebuild these blocks. Returns the sentences in which some markup found no words."""
-        asked = {n: self._split.blocks[n].stretches() for n in numbers}
-        wanted = chain.from_iterable(((segments[self._starts[n] + i], part) for i, part in asked[n]) for n in numbers)
-        places, lost = iter(self._run.places(list(wanted))), set[int]()
-        for n in numbers:
-            translations = [segment.translation for segment in segments[self._starts[n] : self._starts[n + 1]]]
-            rebuilt, emptied = self._split.blocks[n].rebuilt(translations, dict(zip(asked[n], places, strict=False)))
-            self._blocks.append(rebuilt)
-            lost |= {self._starts[n] + i for i in emptied}
-        return lost
+    def _hand_out(self, segments: list[Segment]) -> None:
+        remaining = iter(segments)
+        stretches = [own for a in self.assemblies for own in a.receive(list(islice(remaining, a.missing)))]
+        places = iter(self._run.places(stretches))
+        for assembly in self.assemblies:
+            assembly.place(places)

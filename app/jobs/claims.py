@@ -13,7 +13,7 @@ from typing import Any
 from pydantic import BaseModel
 from sqlalchemy import Connection, and_, case, delete, func, or_, select, update
 
-from app.jobs.store import UNFINISHED, Kind, write_part
+from app.jobs.store import SHARED, UNFINISHED, Kind, write_part
 from app.orders import Order, Terms
 from app.storage.database import Database
 from app.storage.tables import job_parts, jobs
@@ -44,7 +44,8 @@ class Claims:
         now, others = self.database.now, jobs.alias()
         lapsed = and_(jobs.c.status == "running", jobs.c.held_until < now)
         free = and_(or_(jobs.c.status == "queued", lapsed), jobs.c.model.in_(models))
-        running = select(func.count()).where(others.c.owner == jobs.c.owner, others.c.status == "running")
+        same_owner = func.substr(others.c.owner, 1, SHARED) == func.substr(jobs.c.owner, 1, SHARED)
+        running = select(func.count()).where(same_owner, others.c.status == "running")
         turn = case((lapsed, -1), else_=running.scalar_subquery())
         with self.database.transaction() as connection:
             id = connection.scalar(select(jobs.c.id).where(free).order_by(turn, jobs.c.created).limit(1))

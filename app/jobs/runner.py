@@ -99,7 +99,7 @@ class JobRunner:
         work = self._desk.plan(order.read(), order.terms).begin(progress)
         for section in work.sections(chain(FIRST_SECTIONS, repeat(SECTION)), earlier):
             held.claim.save(section)
-        content, result = work.result()
+        [content], result = work.result()
         held.claim.finish(result, content if order.terms.kind == "file" else b"")
         self._desk.metrics.count(result)
 

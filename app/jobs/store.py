@@ -1,5 +1,6 @@
 """Jobs as their owners see them: accepted, looked at, fetched and cancelled."""
 
+import hashlib
 import re
 import secrets
 from datetime import datetime
@@ -18,6 +19,7 @@ from docnmt.plan import Plan
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
 Kind = Literal["terms", "document", "section", "result", "file"]
 UNFINISHED = ("queued", "running")
+SHARED = 16  # characters at the start of an owner, by which jobs take turns
 
 
 class Job(BaseModel):
@@ -54,6 +56,17 @@ class JobStore:
             write_part(connection, id, "terms", order.terms.model_copy(update=chosen).model_dump_json().encode())
             write_part(connection, id, "document", order.content)
             return self._find(connection, owner, id)
+
+    def add_done(self, owner: str, outcome: Outcome) -> str:
+        """Keep a translation that is finished already, so that any replica can hand it out. Returns its id."""
+        id, total, now = secrets.token_hex(16), len(outcome.result.segments), self._database.now
+        state = {"status": "done", "done": total, "total": total, "crashes": 0, "created": now, "expires": self._expiry}
+        with self._database.transaction() as connection:
+            connection.execute(insert(jobs).values(id=id, owner=owner, model=outcome.result.model, **state))
+            write_part(connection, id, "terms", outcome.terms.model_dump_json().encode())
+            write_part(connection, id, "result", outcome.result.model_dump_json().encode())
+            write_part(connection, id, "file", outcome.file)
+        return id
 
     def get(self, owner: str, id: str) -> Job:
         with self._database.transaction() as connection:
@@ -97,6 +110,12 @@ class JobStore:
         if not (re.fullmatch("[0-9a-f]{32}", id) and (row := connection.execute(query).first())):
             raise _not_found()
         return _job(row)
+
+
+def with_secret(owner: str, secret: str) -> str:
+    """The owner of a job that is found only with a secret of its own. It still takes its turns as `owner`."""
+    digest = hashlib.sha256(f"{owner} {secret}".encode(errors="replace")).hexdigest()
+    return owner[:SHARED].ljust(SHARED, "-") + digest[SHARED:]
 
 
 def write_part(connection: Connection, job: str, kind: Kind, content: bytes, number: int = 0) -> None:

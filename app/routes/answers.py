@@ -57,7 +57,7 @@ def _lines(work: Pass[Any], metrics: Metrics) -> Iterator[str]:
     sent = 0
     try:
         for _ in work.sections(chain(FIRST_SECTIONS, repeat(SECTION))):
-            new, sent = work.segments[sent:], len(work.segments)
+            sent += len(new := work.assemblies[0].final(sent))
             yield "".join(_line(segment.model_dump_json()) for segment in new)
         _, result = work.result()
         metrics.count(result)

@@ -31,6 +31,7 @@ class Document(Generic[Content]):
     blocks: list[Block]  # in reading order, since context runs from each to the next
     render: Callable[[Sequence[Block]], Content]  # a block that equals the original keeps its exact source
     wrapped: bool = False  # a "\n" in a block may also be a hard wrap in the middle of a sentence
+    presplit: bool = False  # each line of a block is to be taken as one sentence
 
 
 def plain_text(block: Block) -> str:

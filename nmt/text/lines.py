@@ -13,6 +13,10 @@ _ONE_BREAK = regex.compile(r" *\r?\n *")
 _RUNS_ON = regex.compile(r"\p{Ll}(?!\))")
 
 
+def line_spans(text: str) -> list[Range]:
+    return [line.span() for line in regex.finditer(r"\S(?:[^\n\t]*\S)?", text)]
+
+
 def block_sentences(text: str, language: str, soft_breaks: Container[int] | None) -> list[Range]:
     """`soft_breaks` are the places of the line breaks that a sentence may run over. None is for plain text,
     where any may, and where prose may be wrapped at a column."""

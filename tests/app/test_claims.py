@@ -11,7 +11,7 @@ from alembic.migration import MigrationContext
 from fastapi import HTTPException
 
 from app.jobs.claims import MAX_CRASHES, Claims, Lost
-from app.jobs.store import JobStore
+from app.jobs.store import JobStore, with_secret
 from app.orders import Order, Terms
 from app.settings import ServerSettings
 from app.storage.database import Database, DatabaseError
@@ -113,7 +113,7 @@ def test_a_job_that_keeps_killing_its_server_fails(store, claims):
 
 
 def test_owners_take_turns(store, claims):
-    many, one = [add(store, "many") for _ in range(3)], add(store, "one")
+    many, one = [add(store, with_secret("many", secret)) for secret in "abc"], add(store, "one")
     assert [claims.take(["m"]).id for _ in range(3)][:2] in ([id, one] for id in many)
 
 

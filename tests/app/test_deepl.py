@@ -70,6 +70,7 @@ def test_split_sentences(client, server):
         == f"<p> {LAMPE}\n{HELL}\n</p>"
     )
     assert segments(wrapped, split_sentences="0")[1] == 1
+    assert segments(f"<p>{LAMP} {LAMP}</p>", split_sentences="0", tag_handling="xml")[1] == 1
     assert german(client, f"\t{LAMP}\n", split_sentences="0") == f"\t{LAMPE}\n"
     assert german(client, " \n", split_sentences="0") == " \n"
 
@@ -131,7 +132,6 @@ def test_model_type(client):
         ({"formality": "more"}, "formality.*not supported"),
         ({"formality": "odd"}, "formality"),
         ({"split_sentences": "odd"}, "split_sentences"),
-        ({"split_sentences": "0", "tag_handling": "xml"}, "split_sentences"),
         ({"split_sentences": "1", "tag_handling": "html"}, "split_sentences"),
         ({"outline_detection": False, "tag_handling": "html"}, "outline_detection"),
         ({"ignore_tags": "x"}, "need tag_handling"),

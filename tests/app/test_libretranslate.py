@@ -18,9 +18,9 @@ JSON, FORM = {"Content-Type": "application/json"}, {"Content-Type": "application
 
 @pytest.fixture(scope="module")
 def servers(serve_for_module, tmp_path_factory):
-    """One with a key, a replica of it without, and one whose jobs nobody works on."""
-    idle = {"job_workers": 0, "max_requests": 1, "max_body_bytes": 1000, "data_dir": tmp_path_factory.mktemp("idle")}
-    started = [serve_for_module(wait=False, **settings) for settings in ({"api_keys": KEY}, {"job_workers": 0}, idle)]
+    """One with a key, a replica of it without, and one with small limits."""
+    small = {"max_requests": 1, "max_body_bytes": 1000, "data_dir": tmp_path_factory.mktemp("small")}
+    started = [serve_for_module(wait=False, **settings) for settings in ({"api_keys": KEY}, {}, small)]
     return [server.ready() for server in started]
 
 
@@ -191,18 +191,18 @@ def test_bad_files(server, name, content, error):
     assert_error(upload(server, name, content, source="auto"), 400, error)
 
 
-def test_the_limits_hold_and_a_client_that_leaves_cancels_its_file(servers):
-    idle = servers[2]
-    assert_error(translate(idle, q="a" * 1000), 400, "limit of 1,000 bytes")
-    request = httpx.Request("POST", idle.url, files={"file": ("a.txt", TEXT)}, data=PAIR)
+def test_the_limits_hold_and_a_client_that_leaves_frees_its_place(servers):
+    small = servers[2]
+    assert_error(translate(small, q="a" * 1000), 400, "limit of 1,000 bytes")
+    request = httpx.Request("POST", small.url, files={"file": ("a.txt", TEXT * 50_000)}, data=PAIR)
     head = "".join(f"{name}: {value}\r\n" for name, value in request.headers.items())
-    with socket.create_connection(idle.address) as connection:
+    with socket.create_connection(small.address) as connection:
         connection.sendall(f"POST /libretranslate/translate_file HTTP/1.1\r\n{head}\r\n".encode() + request.read())
-        until(lambda: idle.metric("docnmt_jobs", status="queued"))
-        assert_error(busy := translate(idle, q=TEXT), 429, "limit of 1 ")
+        until(lambda: small.metric("docnmt_requests_in_flight"))
+        assert_error(busy := translate(small, q=TEXT), 429, "limit of 1 ")
         assert "retry-after" in busy.headers
-    until(lambda: idle.metric("docnmt_jobs", status="cancelled"))
-    until(lambda: translate(idle, q=TEXT).is_success)
+    until(lambda: translate(small, q=TEXT).is_success)
+    assert small.metric("docnmt_jobs") == 0
 
 
 def test_settings_and_the_small_routes(servers):

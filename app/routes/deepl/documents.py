@@ -1,7 +1,6 @@
 """Documents, which are jobs: uploaded, asked after, and downloaded once."""
 
 import asyncio
-import hashlib
 import re
 import secrets
 from pathlib import PureWindowsPath
@@ -12,7 +11,7 @@ from fastapi import APIRouter, Depends, HTTPException, Response, UploadFile
 from pydantic import BaseModel
 
 from app.gate import Owner
-from app.jobs.store import UNFINISHED
+from app.jobs.store import UNFINISHED, with_secret
 from app.orders import Order, Terms
 from app.parts import Parts
 from app.routes import answers
@@ -49,7 +48,7 @@ class Handle(BaseModel):
 
 def _job_owner(handle: Annotated[Handle, Depends(parameters(Handle))], owner: Owner) -> str:
     """So a job is found only with both the API key and the document's key."""
-    return hashlib.sha256(f"{owner} {handle.document_key}".encode(errors="replace")).hexdigest()
+    return with_secret(owner, handle.document_key)
 
 
 JobOwner = Annotated[str, Depends(_job_owner)]

@@ -49,13 +49,11 @@ class Splitting(BaseModel):
     def plan(self, text: str, desk: Desk, request: Request) -> Plan[str]:
         if self.split_sentences == "0" and not self.tag_handling:
             return desk.plan([SPACE.sub(_without_break, text.strip())], request)
-        document = self._parsed(text)
+        document = replace(self._parsed(text), presplit=self.split_sentences == "0")
         plan = desk.plan(document, request)
         if self.split_sentences in ("0", "nonewlines") and self.tag_handling != "html":
             blocks = [_unwrapped(block, plan.source_lang) for block in document.blocks]
             plan = desk.plan(replace(document, blocks=blocks), request) if blocks != document.blocks else plan
-        if self.split_sentences == "0" and any(len(block.sentences) > 1 for block in plan.split.blocks):
-            raise InputError("split_sentences=0 is not supported with tag_handling for several sentences in a row.")
         return plan
 
     def framed(self, translation: str, text: str) -> str:

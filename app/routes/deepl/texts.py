@@ -15,7 +15,7 @@ from app.routes.parameters import parameters
 from app.schemas import Request
 from app.storage.glossaries import GlossaryStore
 from app.storage.usage import UsageStore
-from docnmt import InputError, Translation
+from docnmt import InputError
 from docnmt.plan import Plan
 from nmt.formats.registry import checked
 from nmt.text.lines import block_sentences
@@ -50,7 +50,7 @@ def add_routes(work: APIRouter, parts: Parts, stored: GlossaryStore, usage: Usag
         plans = [_plan(given, number, parts.desk, request) for number in range(len(given.text))]
         results = parts.desk.translate_each(plans, progress, _before(given.context, plans))
         usage.add(owner, characters)
-        return {"translations": [_answer(given, *pair) for pair in zip(given.text, results, strict=True)]}
+        return {"translations": [_answer(given, *own) for own in zip(given.text, plans, results, strict=True)]}
 
 
 def _plan(given: TextRequest, number: int, desk: Desk, request: Request) -> Plan[str]:
@@ -69,11 +69,11 @@ def _before(context: str, plans: list[Plan[str]]) -> list[str]:
     return [end[start:stop] for start, stop in block_sentences(end, plans[0].source_lang, None)]
 
 
-def _answer(given: TextRequest, text: str, result: Translation) -> dict[str, Any]:
+def _answer(given: TextRequest, text: str, plan: Plan[str], translation: str) -> dict[str, Any]:
     """Without nulls, which clients do not expect."""
     fields = {
-        "detected_source_language": result.source_lang.upper(),
-        "text": given.framed(result.translation, text),
+        "detected_source_language": plan.source_lang.upper(),
+        "text": given.framed(translation, text),
         "billed_characters": len(text) if given.show_billed_characters else None,
         "model_type_used": given.model_type and given.model_type.removeprefix("prefer_"),
         "tag_handling_version": given.tag_handling and given.tag_handling_version,

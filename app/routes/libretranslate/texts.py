@@ -51,7 +51,7 @@ def routes(parts: Parts) -> APIRouter:
         source, target, detection = Languages(parts.pool).choose(asked, "\n".join(map(words, documents)))
         if source != target:
             plans = [desk.plan(document, Request(source_lang=source, target_lang=target)) for document in documents]
-            texts = [result.translation for result in desk.translate_each(plans, progress)]
+            texts = desk.translate_each(plans, progress)
         answer: dict[str, list[Any]] = {"translatedText": texts}
         if detection:
             answer["detectedLanguage"] = [detection] * len(texts)
