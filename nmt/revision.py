@@ -50,6 +50,13 @@ class _Words:
         fits = any(word.startswith(after) for word in self._listed) if unfinished else after in self._listed
         return fits and before in self._listed - {after}
 
+    def respelled(self, begun: list[int]) -> list[int]:
+        """An ending that has just been put in takes the place of a plural's: Expertin, and not Expertenin."""
+        vocabulary, ending = self.vocabulary, self.vocabulary.decode(begun[-1:])
+        start = vocabulary.word_start(begun, len(begun) - 1)
+        stem = re.fullmatch(r"(\w{3,}[^\Waeiou])en?", vocabulary.decode(begun[start:-1], "Ä"))  # T5's unknown piece
+        return begun[:start] + vocabulary.spell(stem[1] + ending) if stem and f"-{ending}" in self._listed else begun
+
 
 def revise(
     items: Sequence[tuple[Draft, Context]], margin: float, asker: Asker, attempts: Callable[[str], Attempts]
@@ -93,12 +100,14 @@ def _mend(mendings: list[_Mending], margin: float, asker: Asker) -> list[_Mendin
     fitting = [m for m in mendings if m.settled < len(m.hypothesis.tokens) <= engine.output_room(m.in_context)]
     scores = asker.results(engine.score([(m.in_context, m.hypothesis.tokens) for m in fitting]))
     doubted = [(m, begun) for m, own in zip(fitting, scores, strict=True) if (begun := _begin(m, own, margin, words))]
-    inputs = [asker.builder.build(list(m.part.ids), Context())._replace(prefix=b, begun=True) for m, b in doubted]
+    alone = [(asker.builder.build(list(m.part.ids), Context()), words.respelled(begun)) for m, begun in doubted]
+    inputs = [given._replace(prefix=prefix, begun=True) for given, prefix in alone]
     rests = asker.results(engine.search(inputs, asker.search, asker.task))
-    for (mending, begun), rest in zip(doubted, rests, strict=True):
-        mended, mending.settled = _joined(mending.hypothesis, begun, rest, asker.search), len(begun)
-        if words.allow(mending.hypothesis.tokens, mended.tokens, len(begun) - 1):
-            mending.heard[mending.part] = mended
+    for (mending, begun), given, rest in zip(doubted, inputs, rests, strict=True):
+        mending.settled = len(begun)
+        if words.allow(mending.hypothesis.tokens, begun + rest.tokens, len(begun) - 1):
+            mending.heard[mending.part] = _joined(mending.hypothesis, given.prefix, rest, asker.search)
+            mending.settled = len(given.prefix)
     return [mending for mending, _ in doubted]
 
 
@@ -116,7 +125,7 @@ def _begin(mending: _Mending, scores: Scores, margin: float, words: _Words) -> l
 
 def _joined(draft: Hypothesis, begun: list[int], rest: Hypothesis, search: SearchOptions) -> Hypothesis:
     """The token that was put in counts as being as likely as the one that it replaces."""
-    kept, tokens = draft.log_probs[: len(begun)], begun + rest.tokens
+    kept, tokens = [*draft.log_probs, *[0.0] * len(begun)][: len(begun)], begun + rest.tokens
     total = sum(kept) + rest.score * search.divisor(len(rest.tokens) + 1)
     return search.hypothesis(tokens, [*kept, *rest.log_probs], total, cut=rest.cut)
 

@@ -157,3 +157,14 @@ def test_only_listed_words_and_endings_may_change(old, new, allowed):
     old, new = map(vocabulary.encode, (old, new))
     place = next(place for place, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
     assert _Words("er sie es der weiß ihre ihren -in", vocabulary).allow(old, new, place) == allowed
+
+
+@pytest.mark.parametrize(
+    ("word", "expected"),
+    [("Experten", "Expertin"), ("Ärzte", "Ärztin"), ("Kunde", "Kundin"), ("Lehrer", "Lehrerin"), ("See", "Seein")],
+)
+def test_an_ending_takes_the_place_of_a_plural(word, expected):
+    vocabulary = Subwords.read(CATALOGUE["en-de-concat"].location.bundle).target
+    begun = [*vocabulary.encode(f"Die {word}"), vocabulary.id_of("in")]
+    assert vocabulary.decode(_Words("-in", vocabulary).respelled(begun), "Ä") == f"Die {expected}"
+    assert _Words("", vocabulary).respelled(begun) == begun
