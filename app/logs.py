@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import traceback
 from contextvars import ContextVar
 from datetime import UTC, datetime
@@ -20,8 +21,9 @@ def configure(log_format: str) -> None:
     logging.basicConfig(handlers=[handler], force=True)
     for package in ("app", "docnmt", "export", "nmt"):
         logging.getLogger(package).setLevel(logging.INFO)
-    logging.getLogger("python_multipart").disabled = True  # it quotes from a damaged upload
-    logging.getLogger("python_multipart.multipart").disabled = True
+    logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # it quotes from a damaged upload
+    if log_format == "json":
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
 
 
 class _Formatter(logging.Formatter):

@@ -4,12 +4,13 @@ import logging
 import pickle
 import sys
 
+from export.cache import LOGGED
 from export.exporter import fill_bundle
 from nmt.errors import DocnmtError
 
 if __name__ == "__main__":
     level, *arguments = pickle.load(sys.stdin.buffer)
-    logging.basicConfig(format="%(message)s")
+    logging.basicConfig(format=f"{LOGGED}%(message)s", stream=sys.stdout)
     for package in ("export", "nmt"):
         logging.getLogger(package).setLevel(level)
     try:

@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from nmt.bundle import Bundle, DamagedBundle, open_bundle
@@ -21,6 +22,7 @@ from nmt.storage import build_once
 logger = logging.getLogger(__name__)
 
 EXPORTER_VERSION = 4  # raised when the same model would now give better graphs
+LOGGED = "log: "  # begins a line of the exporting process that is to go to our log, in its format
 
 
 def cache_folder() -> Path:
@@ -68,18 +70,17 @@ def _export_apart(location: Location, folder: Path, placement: Placement) -> Non
     arguments = (logger.getEffectiveLevel(), location, folder, placement.runtime, placement.precision)
     # -P keeps a user's own export.py or nmt.py, in the working folder, from hiding ours.
     paths = filter(None, [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")])
-    finished = subprocess.run(
-        [sys.executable, "-P", "-m", "export"],
-        input=pickle.dumps(arguments),
-        stdout=subprocess.PIPE,
-        env=os.environ
-        | {
-            "PYTHONPATH": os.pathsep.join(paths),
-            "PYTHONIOENCODING": "utf-8",
-            "OMP_NUM_THREADS": str(placement.threads),
-        },
-        check=False,
-    )
-    if finished.returncode:
-        died = f"Exporting {location.address} ended with status {finished.returncode}. Is there memory enough?"
-        raise ModelError(finished.stdout.decode().strip() or died)
+    own = {"PYTHONPATH": os.pathsep.join(paths), "PYTHONIOENCODING": "utf-8", "OMP_NUM_THREADS": str(placement.threads)}
+    command, error = [sys.executable, "-P", "-m", "export"], ""
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | own) as process:
+        assert process.stdin and process.stdout
+        with suppress(BrokenPipeError), process.stdin:
+            process.stdin.write(pickle.dumps(arguments))
+        for line in map(bytes.decode, process.stdout):
+            if line.startswith(LOGGED):
+                logger.log(max(logging.INFO, logger.getEffectiveLevel()), "%s", line.removeprefix(LOGGED).rstrip())
+            else:
+                error += line
+    if process.returncode:
+        died = f"Exporting {location.address} ended with status {process.returncode}. Is there memory enough?"
+        raise ModelError(error.strip() or died)
