@@ -16,8 +16,8 @@ from nmt.text.probes import applicable_probes
 from nmt.translator import Translator
 from train.contrastive import contrastive_report, generated_report, read_items
 from train.corpus import Corpus
-from train.evaluation import Evaluation
-from train.metrics import References, corpus_bleu, score_systems
+from train.evaluation import Evaluation, read_references
+from train.metrics import corpus_bleu, score_systems
 
 Figures = Iterator[tuple[str, float | None]]
 PROBED_DOCUMENTS = 12  # one in so many
@@ -28,8 +28,7 @@ ITEMS = {"de": ["contrapro-test", "mt-geneval-dev"], "en": ["er-sie-test"]}
 def newstest(translator: Translator, data: Path, step: int) -> Evaluation:
     languages = translator.direction.source_lang, translator.direction.target_lang
     pairs = [pair for pair in Corpus(str(data / "corpora/newstest2018/test"), *languages) if pair.document % step == 0]
-    documents, sources, targets = map(list, zip(*pairs, strict=True))
-    return Evaluation(translator, References(sources, targets, documents, *languages), Options())
+    return Evaluation(translator, read_references(pairs, *languages), Options())
 
 
 def news(translator: Translator, data: Path) -> Figures:

@@ -47,7 +47,7 @@ class _Offer:
     location: Location
     hardware: Hardware
     pairs: list[tuple[str, str]] = field(default_factory=list)  # a checkpoint's are known once it is loaded
-    architecture: str = "sentence"
+    architecture: str = "sentence"  # as every T5 or Marian checkpoint is; a bundle names its own
     engine: Engine | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
 

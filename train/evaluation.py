@@ -1,6 +1,6 @@
 """Running a model on a test corpus, with its real context or a stand-in, and scoring the output."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 from statistics import fmean
@@ -13,7 +13,7 @@ from nmt.run import Progress
 from nmt.text.context import Context, ProbeName, Sentence, Side
 from nmt.text.probes import Probe, applicable_probes
 from nmt.translator import Translator
-from train.corpus import Corpus
+from train.corpus import Pair
 from train.metrics import References, corpus_bleu, score_systems
 
 # `real` is what a server gives the model, so target context is its own output. `oracle` gives the reference.
@@ -21,8 +21,8 @@ Condition = Literal["real", "oracle"] | ProbeName
 Items = Sequence[tuple[Sentence, Context]]
 
 
-def read_references(corpus: Corpus, source_lang: str, target_lang: str) -> References:
-    documents, sources, targets = map(list, zip(*corpus, strict=True))
+def read_references(pairs: Iterable[Pair], source_lang: str, target_lang: str) -> References:
+    documents, sources, targets = map(list, zip(*pairs, strict=True))
     return References(sources, targets, documents, source_lang, target_lang)
 
 
