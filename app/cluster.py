@@ -1,14 +1,11 @@
 """The same app on Ray Serve. `deploy/ray-serve.yaml` names `application`, and sets replicas, GPUs and scaling."""
 
-import threading
-
 import ray
 from ray import serve
 
-from app import logs
-from app.service import SPARE_THREADS, Service, create_app
+from app.service import SPARE_THREADS, Service, start_app
 from app.settings import ServerSettings
-from docnmt import InputError, ModelPool
+from docnmt import InputError
 
 
 def _replica() -> Service:
@@ -17,13 +14,8 @@ def _replica() -> Service:
     if settings.database_url is None:
         raise InputError("Replicas must share their jobs. Set DOCNMT_DATABASE_URL to a PostgreSQL database.")
     cores = int(ray.get_runtime_context().get_assigned_resources().get("CPU", 0))
-    settings = settings.model_copy(update={"threads": settings.threads or max(1, cores)})
-    logs.configure(settings.log_format)
-    pool, ready = ModelPool(settings.model, settings), threading.Event()
-    service = create_app(pool, ready, settings)
-    service.parts.check_database()
-    pool.preload()
-    ready.set()
+    service = start_app(settings.model_copy(update={"threads": settings.threads or max(1, cores)}))
+    service.parts.load_models()
     return service
 
 

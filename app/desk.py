@@ -13,10 +13,23 @@ from nmt.run import Progress
 from nmt.split import Source
 from nmt.translator import Pass
 
+MAX_LINES = 400_000
+
 
 class Desk:
     def __init__(self, pool: ModelPool, metrics: Metrics, max_sentences: int) -> None:
         self.pool, self.metrics, self._max_sentences = pool, metrics, max_sentences
+
+    def read(self, order: Order) -> Source[Any]:
+        if order.terms.kind != "sentences" and order.terms.format != "docx":
+            self.glance_at(order.content)
+        return order.read()
+
+    def glance_at(self, text: bytes) -> None:
+        """Counting sentences takes parsing and splitting. A text that plainly has too many is refused sooner."""
+        lines = text.count(b"\n") - text.count(b"\n\n") - text.count(b"\n\r\n")
+        if max(lines, sum(map(text.count, (b". ", b"! ", b"? ")))) > (most := max(MAX_LINES, 2 * self._max_sentences)):
+            raise LimitError(f"The document is over the limit of {most:,} lines or full stops. Split it up.")
 
     def plan(self, source: Source[Content], request: Request) -> Plan[Content]:
         """Whatever is wrong with a request is found here, before the model does any work."""
@@ -25,7 +38,7 @@ class Desk:
         )
 
     def translate(self, order: Order, progress: Progress) -> tuple[Any, Translation]:
-        content, result = self.plan(order.read(), order.terms).translate(progress)
+        content, result = self.plan(self.read(order), order.terms).translate(progress)
         self.metrics.count(result)
         return content, result
 

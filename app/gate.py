@@ -3,19 +3,25 @@
 import asyncio
 import hashlib
 import hmac
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.routing import APIRoute
 from prometheus_client import Gauge
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
+from app import bodies
+from app.problems import NDJSON, problem_json, refusal
 from app.settings import ServerSettings
 
 KeyReader = Callable[[Request], str | None]
 RETRY_SOON = {"Retry-After": "2"}
+SMALL_BODY_BYTES = 65_536  # on the routes outside the queue
+FORM_FIELD_BYTES = 8_000_000  # enough for the largest glossary
 
 
 def header_key(request: Request) -> str | None:
@@ -30,13 +36,68 @@ async def _owner(request: Request) -> str:
 Owner = Annotated[str, Depends(_owner)]  # in a route whose router reads a key
 
 
+@dataclass
+class _Queue:
+    limit: int
+    length: int = 0  # only the event loop counts
+
+    @contextmanager
+    def place(self) -> Iterator[None]:
+        if self.length >= self.limit:
+            detail = f"The server is at its limit of {self.limit} requests at once. Try again soon."
+            raise HTTPException(429, detail, RETRY_SOON)
+        self.length += 1
+        try:
+            yield
+        finally:
+            self.length -= 1
+
+
+class _Request(Request):
+    def form(self, **limits: Any) -> Any:
+        return super().form(**{"max_part_size": FORM_FIELD_BYTES, "max_fields": 100} | limits)
+
+
 class Gate:
     def __init__(self, settings: ServerSettings, admitted: Gauge) -> None:
         self._settings, self._digests = settings, [_digest(key) for key in settings.keys]
-        self._admitted = 0  # only the event loop counts
-        admitted.set_function(lambda: self._admitted)
+        # Those whose key is in their body wait apart, so that strangers cannot crowd out the others.
+        self._queue, self._strangers = _Queue(settings.max_requests), _Queue(settings.max_requests)
+        admitted.set_function(lambda: self._queue.length)
 
-    def owner(self, key: str | None) -> str:
+    def router(self, key: KeyReader | None, *, queued: bool, uploads: bool = False, **options: Any) -> APIRouter:
+        """Its routes need the key that `key` finds. Those that are `queued` count towards the limit on requests.
+
+        A queued route without a `key` calls `admit` itself, if the server has keys.
+        """
+        gate, queue = self, self._strangers if self._digests and not key else self._queue
+
+        class Route(APIRoute):
+            def get_route_handler(self) -> Callable[[Request], Any]:
+                handler = super().get_route_handler()
+
+                async def guarded(request: Request) -> Callable[[Scope, Receive, Send], Any]:
+                    if key:
+                        request.state.owner = gate._owner(key(request))
+                    limited = gate._limited(request, queued=queued, uploads=uploads)
+                    with ExitStack() as request.state.places:
+                        if queued:
+                            request.state.places.enter_context(queue.place())
+                        try:
+                            return partial(gate._respond, await handler(limited), request.state.places.pop_all())
+                        except asyncio.CancelledError:
+                            raise _stopping() from None
+
+                return guarded
+
+        return APIRouter(route_class=Route, **options)
+
+    def admit(self, request: Request, key: str) -> None:
+        """On the event loop."""
+        self._owner(key)
+        request.state.places.enter_context(self._queue.place())
+
+    def _owner(self, key: str | None) -> str:
         """What is stored for a key is stored under its digest. Without keys, all callers are one."""
         if not self._digests:
             return ""
@@ -46,75 +107,29 @@ class Gate:
             raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
         return digest
 
-    def router(self, key: KeyReader | None, *, queued: bool, uploads: bool = False, **options: Any) -> APIRouter:
-        """Its routes need the key that `key` finds. Those that are `queued` count towards the limit on requests."""
-        gate = self
+    def _limited(self, request: Request, *, queued: bool, uploads: bool) -> Request:
+        settings, media_type = self._settings, request.headers.get("content-type", "").lower().partition(";")[0]
+        limit = settings.max_body_bytes if queued else SMALL_BODY_BYTES
+        if uploads and media_type.startswith("multipart/"):
+            limit = settings.max_upload_bytes
+        bodies.check_size(int(request.headers.get("content-length", 0)), limit)
+        shape = bodies.JsonShape(settings.max_sentences) if "json" in media_type else None
+        return _Request(request.scope, bodies.limited(request.receive, limit, settings.stall_seconds, shape))
 
-        class Route(APIRoute):
-            def get_route_handler(self) -> Callable[[Request], Any]:
-                handler = super().get_route_handler()
-
-                async def guarded(request: Request) -> Callable[[Scope, Receive, Send], Awaitable[None]]:
-                    if key:
-                        request.state.owner = gate.owner(key(request))
-                    limited = Request(request.scope, gate._limited(request, uploads))
-                    with ExitStack() as place:
-                        if queued:
-                            place.enter_context(gate._place())
-                        try:
-                            return gate._sending(await handler(limited), place.pop_all())
-                        except asyncio.CancelledError:  # the drain's time is up
-                            raise HTTPException(503, "The server is stopping. Try again.", RETRY_SOON) from None
-
-                return guarded
-
-        return APIRouter(route_class=Route, **options)
-
-    @contextmanager
-    def _place(self) -> Iterator[None]:
-        if self._admitted >= self._settings.max_requests:
-            detail = f"The server is at its limit of {self._settings.max_requests} requests at once. Try again soon."
-            raise HTTPException(429, detail, RETRY_SOON)
-        self._admitted += 1
-        try:
-            yield
-        finally:
-            self._admitted -= 1
-
-    def _limited(self, request: Request, uploads: bool) -> Receive:
-        is_upload = uploads and request.headers.get("content-type", "").lower().startswith("multipart/")
-        limit = self._settings.max_upload_bytes if is_upload else self._settings.max_body_bytes
-        too_large = f"The body reaches the limit of {limit:,} bytes. Split the document up."
-        if int(request.headers.get("content-length", 0)) >= limit:
-            raise HTTPException(413, too_large)
-        size, patience = 0, self._settings.stall_seconds
-        complete = False
-
-        async def receive() -> Message:
-            nonlocal size, complete
+    async def _respond(self, response: Response, places: ExitStack, scope: Scope, receive: Receive, send: Send) -> None:
+        """An answer keeps its place to its end, unless its client stops reading."""
+        with places, suppress(TimeoutError):
             try:
-                async with asyncio.timeout(None if complete else patience):
-                    message = await request.receive()
-            except TimeoutError:
-                raise HTTPException(408, f"The body stalled for {patience:g} seconds.") from None
-            size, complete = size + len(message.get("body", b"")), not message.get("more_body")
-            if size >= limit:
-                raise HTTPException(413, too_large)
-            return message
+                await response(scope, receive, bodies.impatient(send, self._settings.stall_seconds))
+            except asyncio.CancelledError:
+                if response.media_type != NDJSON:
+                    raise
+                await send({"type": "http.response.body", "body": f"{problem_json(refusal(_stopping()))}\n".encode()})
 
-        return receive
 
-    def _sending(self, response: Response, place: ExitStack) -> Callable[[Scope, Receive, Send], Awaitable[None]]:
-        """A stream keeps its place to its end, unless its client stops reading."""
-
-        async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-            async def impatient(message: Message) -> None:
-                await asyncio.wait_for(send(message), self._settings.stall_seconds)
-
-            with place, suppress(TimeoutError):
-                await response(scope, receive, impatient)
-
-        return respond
+def _stopping() -> HTTPException:
+    """For a request that is cancelled because the drain's time is up."""
+    return HTTPException(503, "The server is stopping. Try again.", RETRY_SOON)
 
 
 def _digest(key: str) -> str:

@@ -1,5 +1,6 @@
 """The parts of one server, or of one replica, which all its routes share."""
 
+import gc
 import logging
 import threading
 
@@ -37,9 +38,15 @@ class Parts:
             if self.settings.database_url or self.settings.data_dir:
                 raise InputError(error.reason) from error
 
+    def load_models(self) -> None:
+        self.pool.preload()
+        gc.freeze()  # what lives as long as the server need not be looked at again
+        self.ready.set()
+
     def submit(self, owner: str, order: Order) -> Job:
         """An order that cannot be translated is refused now, and does not become a job that fails."""
-        job = self.jobs.add(owner, order, self.desk.plan(order.read(), order.terms))
+        self.jobs.check_room()
+        job = self.jobs.add(owner, order, self.desk.plan(self.desk.read(order), order.terms))
         logger.info("Job accepted", extra=fields(job=job.id))
         self.runner.wake()
         return job

@@ -15,7 +15,7 @@ from app.observing import GONE
 from nmt.config import describe_faults
 from nmt.errors import DocnmtError, InputError, LimitError
 
-MEDIA_TYPE = "application/problem+json"
+MEDIA_TYPE, NDJSON = "application/problem+json", "application/x-ndjson"
 REASONS = {
     401: "The API key is missing or not valid",
     404: "No such job, or it has expired",
@@ -61,8 +61,6 @@ def refusal(error: Exception) -> Refusal:
                 return Refusal(422, "The body must be a JSON object, sent with Content-Type: application/json.")
             return Refusal(422, describe_faults(faults))
         case HTTPException(status_code=400):  # FastAPI's answer to a body that it cannot decode
-            if isinstance(error.__cause__, RecursionError):
-                return Refusal(422, "The body's JSON is nested too deeply. No field needs more than two levels.")
             return Refusal(422, f"The body is neither JSON in UTF-8 nor a valid form: {error.detail}")
         case HTTPException():
             return Refusal(error.status_code, error.detail, error.headers)

@@ -28,16 +28,13 @@ class DocumentRequest(Request):
         None, description="Its sentences; `segments` answers them one to one."
     )
     format: TextFormat = "text"
+    stream: bool = Field(False, description="Answer in NDJSON: each segment in order when ready, then the summary.")
 
     @model_validator(mode="after")
     def _one_document(self) -> Self:
         if (self.text is None) == (self.sentences is None):
             raise ValueError("Give exactly one of text and sentences.")
         return self
-
-
-class StreamableRequest(DocumentRequest):
-    stream: bool = Field(False, description="Answer in NDJSON: each segment in order when ready, then the summary.")
 
 
 class FileRequest(Request):

@@ -1,6 +1,7 @@
 """Running the service. It answers `/healthz` while the models load, and stops if they cannot."""
 
 import logging
+import os
 import signal
 import socket
 import threading
@@ -8,12 +9,13 @@ from ipaddress import ip_address
 
 import uvicorn
 
-from app import logs
-from app.service import Service, create_app
+from app.service import Service, start_app
 from app.settings import ServerSettings
-from docnmt import InputError, ModelPool
+from docnmt import InputError
 
 logger = logging.getLogger(__name__)
+
+GRACE_SECONDS = 5
 
 
 class _Server(uvicorn.Server):
@@ -27,14 +29,15 @@ class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         logger.info("Stopping once the requests in flight are answered")
         self._runner.stop()
+        # A thread that is parsing, or that waits for a silent database, cannot be called off.
+        last_resort = threading.Timer((self.config.timeout_graceful_shutdown or 0) + GRACE_SECONDS, os._exit, [0])
+        last_resort.daemon = True
+        last_resort.start()
         await super().shutdown(sockets)
 
 
 def serve(settings: ServerSettings) -> None:
-    logs.configure(settings.log_format)
-    pool, ready = ModelPool(settings.model, settings), threading.Event()
-    app = create_app(pool, ready, settings)
-    app.parts.check_database()
+    app = start_app(settings)
     server = _Server(app)
     failures: list[Exception] = []
     with _listen(settings.host, settings.port) as listener:
@@ -43,12 +46,11 @@ def serve(settings: ServerSettings) -> None:
 
         def load() -> None:
             try:
-                pool.preload()
+                app.parts.load_models()
             except Exception as error:
                 failures.append(error)
                 server.should_exit = True
             else:
-                ready.set()
                 logger.info("Ready at %s (the API is described at /docs)", address)
 
         logger.info("Listening at %s; loading models", address)

@@ -10,6 +10,7 @@ from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 from starlette.types import ASGIApp
 
+from app import logs
 from app.observing import Observing
 from app.parts import Parts
 from app.problems import answer_errors, problem
@@ -41,6 +42,14 @@ class Service(FastAPI):
 
 def create_app(pool: ModelPool, ready: threading.Event, settings: ServerSettings | None = None) -> Service:
     return Service(Parts(pool, ready, settings or ServerSettings.from_flags()))
+
+
+def start_app(settings: ServerSettings) -> Service:
+    """For a process that is to do nothing but serve. Its models are not loaded yet."""
+    logs.configure(settings.log_format)
+    service = create_app(ModelPool(settings.model, settings), threading.Event(), settings)
+    service.parts.check_database()
+    return service
 
 
 @asynccontextmanager

@@ -1,6 +1,7 @@
 """The models on offer: which one answers a request, and loading each when it is first needed."""
 
 import logging
+import math
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from export.cache import load_engine
 from export.catalogue import CATALOGUE, DEFAULTS, catalogue_name, locate
 from nmt.bundle import read_manifest
 from nmt.engine import Engine
-from nmt.errors import InputError, LimitError
+from nmt.errors import InputError
 from nmt.formats.document import Content
 from nmt.formats.registry import Format, TextFormat, checked, parse_file, read_text
 from nmt.location import Location
@@ -153,14 +154,12 @@ class ModelPool:
         source_lang: str | None,
         model: str | None,
         options: Options,
-        max_sentences: int | None = None,
+        max_sentences: float = math.inf,
     ) -> Plan[Content]:
         """For the project's own tools."""
         candidates = self._candidates(source_lang, target_lang, model)
         offer, pair = _choose(candidates, checked("The document", words(source)), options)
-        split = Split(source, pair[0], safeguards=options.safeguards)
-        if max_sentences and (count := len(split.sentences)) > max_sentences:
-            raise LimitError(f"The document has {count:,} sentences, and the limit is {max_sentences:,}. Split it up.")
+        split = Split(source, pair[0], safeguards=options.safeguards, limit=max_sentences)
         return Plan(split, options, offer.name, *pair, partial(_translator, offer, pair))
 
     def names(self) -> list[str]:

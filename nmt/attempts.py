@@ -9,6 +9,7 @@ from nmt.text import numbers, rephrasing
 from nmt.text.characters import UNKNOWN
 from nmt.text.faults import Fault, find_faults, without_loops
 from nmt.text.masking import Mask, Restored, Setting
+from nmt.text.places import lost_places
 from nmt.text.rephrasing import Form
 
 IN_PARTS = "The sentence is over the model's length and was translated in parts."
@@ -90,12 +91,21 @@ def safeguarded(sentence: str, mask: Mask, setting: Setting, limit: int) -> Atte
         if outcome.weight < best.weight and not (form.no_copy and outcome.score < best.score - margin):
             best = outcome
 
+    # One that the vocabulary has whole may well be a common word.
+    if rare := [name for name in _lost_names(mask, best, setting) if len(setting.subwords.source.spell(name)) > 1]:
+        hiding = Mask(sentence, setting, troubled, rare)
+        form = rephrasing.usual_form(hiding.text, setting, limit)
+        outcome = yield from _attempt(hiding, form, setting, with_context=best.with_context)
+        best = outcome if outcome.weight <= best.weight and not outcome.restored.mishandled else best
+
     warnings += [fault.warning for fault in Fault if fault in best.faults]
     if Fault.EMPTY in best.faults:
         return Answer(untranslated, best.score, [Fault.EMPTY.warning])
     if best.restored.mishandled:
         listed = ", ".join(dict.fromkeys(best.restored.mishandled))
         warnings.append(f"The model lost, changed or repeated these, so check where they stand: {listed}")
+    if lost := _lost_names(mask, best, setting):
+        warnings.append(f"These may be names, and the translation lacks them: {', '.join(lost)}")
     if best.restored.unknown:
         warnings.append("The model wrote a character that its vocabulary lacks, which is left out.")
     warnings += _marks_warning(sentence, best.restored.text, setting)
@@ -125,6 +135,11 @@ def _attempt(
         faults.add(Fault.SHORT)
     output = rephrasing.joined(mask.text, form, [without_loops(output, part) for part, output in pairs], setting)
     return _Outcome(mask.restore(output), faults, _score(hypotheses), with_context)
+
+
+def _lost_names(mask: Mask, outcome: _Outcome, setting: Setting) -> list[str]:
+    lexicon = setting.subwords.source.lexicon
+    return lost_places(mask.text, outcome.restored.text, lexicon) if lexicon and setting.source_lang == "de" else []
 
 
 def _unsure(hypothesis: Hypothesis, source: list[int], *, short: bool) -> bool:

@@ -42,4 +42,6 @@ def download(hub_id: str, revision: str | None) -> Path:
 
 
 def _first_line(error: BaseException) -> str:
-    return (str(error.__cause__ or error).strip() or type(error).__name__).splitlines()[0].rstrip(".") + "."
+    return (str(error.__cause__ or error).strip() or type(error).__name__).splitlines()[0].rstrip(".").removesuffix(
+        ": None"
+    ) + "."

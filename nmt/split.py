@@ -1,9 +1,11 @@
 """A document cut into sentences, which needs no model."""
 
+import math
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any, Generic, cast
 
-from nmt.errors import InputError
+from nmt.errors import InputError, LimitError
 from nmt.formats.document import Block, Content, Document, plain_text
 from nmt.markup import FlatBlock, Symbols
 from nmt.results import Segment
@@ -16,18 +18,22 @@ def words(source: Source[Content]) -> str:
 
 
 class Split(Generic[Content]):
-    def __init__(self, source: Source[Content], language: str, *, safeguards: bool) -> None:
+    def __init__(self, source: Source[Content], language: str, *, safeguards: bool, limit: float = math.inf) -> None:
+        """`limit` is on the number of sentences."""
         self._source: Source[Content] = source
         self.blocks: list[FlatBlock] = []
+        self.sentences = [] if isinstance(source, Document) else list(source)
         self._symbols: dict[int, str] = {}
         if isinstance(source, Document):
             symbols = Symbols(words(source))
-            layout = {"wrapped": source.wrapped, "presplit": source.presplit}
-            self.blocks = [FlatBlock(block, symbols, language, **layout) for block in source.blocks]
-            self.sentences = [sentence for block in self.blocks for sentence in block.sentences]
+            for block in takewhile(lambda _: len(self.sentences) <= limit, source.blocks):
+                self.blocks.append(
+                    FlatBlock(block, symbols, language, wrapped=source.wrapped, presplit=source.presplit)
+                )
+                self.sentences += self.blocks[-1].sentences
             self._symbols = symbols.texts
-        else:
-            self.sentences = list(source)
+        if len(self.sentences) > limit:
+            raise LimitError(f"The document is over the limit of {limit:,} sentences. Split it up.")
         if self._symbols and not safeguards:
             raise InputError("safeguards can be turned off only for documents without inline code.")
 

@@ -20,7 +20,7 @@ from train.recipe_files import check, read_table
 FILE = DATA.parent / "cases" / "documents.jsonl"
 CASES = [json.loads(line) for line in FILE.read_text(encoding="utf-8").splitlines()] if FILE.is_file() else []
 # The German-to-English model gets these wrong with nothing to protect or place, too.
-UNKNOWN_WORDS = {"messages", "Tuesday", "Kassel", "Trier"}
+UNKNOWN_WORDS = {"messages", "Tuesday"}
 
 
 @pytest.fixture(scope="module")
@@ -128,6 +128,7 @@ def test_reported_faults_of_other_servers(pool, case):
         _, result = pool.translate_file(docx_bytes(case["input"]), to, format="docx")
     else:
         result = pool.translate(case["input"], to, format=case["format"], options=options)
-    assert all(word.lower() in result.translation.lower() for word in set(case["contains"]) - UNKNOWN_WORDS)
+    told = " ".join([result.translation, *(w for s in result.segments for w in s.warnings if "may be names" in w)])
+    assert all(word.lower() in told.lower() for word in set(case["contains"]) - UNKNOWN_WORDS)
     assert not re.search(r"⁇|<unk>|\ufffd|Q\dZ|\b(\w+)( \1\b){3}", result.translation)
     assert len(result.translation) < 3 * len(case["input"]) + 10

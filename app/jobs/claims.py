@@ -15,6 +15,7 @@ from sqlalchemy import Connection, and_, case, delete, func, or_, select, update
 
 from app.jobs.store import SHARED, UNFINISHED, Kind, write_part
 from app.orders import Order, Terms
+from app.slices import as_stored
 from app.storage.database import Database
 from app.storage.tables import job_parts, jobs
 from docnmt import Segment, Translation, Usage
@@ -110,7 +111,7 @@ class Claim:
             pass
 
     def finish(self, result: Translation, file: bytes) -> None:
-        content = result.model_dump_json().encode()
+        content = as_stored(result)
         with self._ending("terms", status="done", done=jobs.c.total) as connection:
             write_part(connection, self.id, "result", content)
             write_part(connection, self.id, "file", file)

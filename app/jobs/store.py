@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection, Row, delete, func, insert, or_, select, update
 
 from app.orders import Order, Terms
+from app.slices import as_stored, from_stored
 from app.storage.database import Database
 from app.storage.tables import job_parts, jobs
 from docnmt import Translation
@@ -43,14 +44,16 @@ class JobStore:
     def __init__(self, database: Database, max_jobs: int, ttl: float) -> None:
         self._database, self._max_jobs, self._expiry = database, max_jobs, database.now + ttl
 
+    def check_room(self) -> None:
+        with self._database.transaction() as connection:
+            self._check_room(connection)
+
     def add(self, owner: str, order: Order, plan: Plan[Any]) -> Job:
         """The job keeps the model and the languages that were chosen for it."""
         id, total = secrets.token_hex(16), sum(1 for sentence in plan.split.sentences if sentence.strip())
         chosen = {"model": plan.model, "source_lang": plan.source_lang, "target_lang": plan.target_lang}
         with self._database.transaction(alone=True) as connection:
-            if (connection.scalar(select(func.count()).where(jobs.c.status.in_(UNFINISHED))) or 0) >= self._max_jobs:
-                detail = f"The server is at its limit of {self._max_jobs:,} unfinished jobs. Try again later."
-                raise HTTPException(429, detail, {"Retry-After": "30"})
+            self._check_room(connection)
             state = {"status": "queued", "done": 0, "total": total, "crashes": 0, "created": self._database.now}
             connection.execute(insert(jobs).values(id=id, owner=owner, model=plan.model, **state))
             write_part(connection, id, "terms", order.terms.model_copy(update=chosen).model_dump_json().encode())
@@ -64,7 +67,7 @@ class JobStore:
         with self._database.transaction() as connection:
             connection.execute(insert(jobs).values(id=id, owner=owner, model=outcome.result.model, **state))
             write_part(connection, id, "terms", outcome.terms.model_dump_json().encode())
-            write_part(connection, id, "result", outcome.result.model_dump_json().encode())
+            write_part(connection, id, "result", as_stored(outcome.result))
             write_part(connection, id, "file", outcome.file)
         return id
 
@@ -83,7 +86,7 @@ class JobStore:
             parts = {row.kind: row.content for row in rows}
         if not parts:  # it was deleted between the two queries
             raise _not_found()
-        result = Translation.model_validate_json(parts["result"])
+        result = from_stored(parts["result"])
         return Outcome(Terms.model_validate_json(parts["terms"]), result, parts["file"])
 
     def cancel(self, owner: str, id: str) -> Job:
@@ -102,6 +105,11 @@ class JobStore:
         with self._database.transaction() as connection:
             rows = connection.execute(select(jobs.c.status, func.count()).group_by(jobs.c.status))
             return dict.fromkeys(get_args(Status), 0) | {row[0]: row[1] for row in rows}
+
+    def _check_room(self, connection: Connection) -> None:
+        if (connection.scalar(select(func.count()).where(jobs.c.status.in_(UNFINISHED))) or 0) >= self._max_jobs:
+            detail = f"The server is at its limit of {self._max_jobs:,} unfinished jobs. Try again later."
+            raise HTTPException(429, detail, {"Retry-After": "30"})
 
     def _find(self, connection: Connection, owner: str, id: str) -> Job:
         """Another owner's job looks like none."""

@@ -1,7 +1,6 @@
 """A translation as an answer: JSON, a file, or a stream of lines."""
 
 import logging
-from base64 import b64encode
 from collections.abc import Iterator
 from itertools import chain, repeat
 from pathlib import PurePosixPath
@@ -14,14 +13,13 @@ from starlette.requests import ClientDisconnect
 
 from app.metrics import Metrics
 from app.orders import Terms
-from app.problems import problem_json, refusal
-from app.schemas import FileDetails
+from app.problems import NDJSON, problem_json, refusal
+from app.slices import as_answer
 from docnmt import Translation
 from nmt.translator import Pass
 
 logger = logging.getLogger(__name__)
 
-NDJSON = "application/x-ndjson"
 MEDIA_TYPES = {
     "text": "text/plain",
     "markdown": "text/markdown",
@@ -36,11 +34,10 @@ FIRST_SECTIONS, SECTION = (2, 4, 8, 16, 32), 64
 
 def whole(terms: Terms, result: Translation, content: bytes) -> Response:
     if terms.kind != "file":
-        return Response(result.model_dump_json(), media_type="application/json")
+        return Response(as_answer(result), media_type="application/json")
     headers = {"X-Docnmt-Warnings": str(sum(len(segment.warnings) for segment in result.segments))}
     if terms.details:
-        details = FileDetails(**dict(result), file=b64encode(content).decode())
-        return Response(details.model_dump_json(), headers=headers, media_type="application/json")
+        return Response(as_answer(result, content), headers=headers, media_type="application/json")
     name = PurePosixPath(terms.filename)
     saved_as = quote(f"{name.stem}.{result.target_lang}{name.suffix}", safe="", errors="replace")
     headers["Content-Disposition"] = f"attachment; filename=\"{saved_as}\"; filename*=UTF-8''{saved_as}"

@@ -34,7 +34,7 @@ async def _document_or_file(request: Request) -> AsyncIterator[DocumentRequest |
         try:
             if media_type == "application/json":
                 body = json.loads(await request.body())
-        except (ValueError, RecursionError) as error:
+        except ValueError as error:
             raise HTTPException(400, str(error)) from error
         try:
             valid = (DocumentRequest if media_type == "application/json" else FileRequest).model_validate(body)
@@ -54,6 +54,8 @@ def routes(parts: Parts) -> list[APIRouter]:
         request: Annotated[DocumentRequest | FileRequest, Depends(_document_or_file)], owner: Owner, answer: Response
     ) -> Job:
         """Store a document or a file, to be translated in the background. It survives a restart."""
+        if isinstance(request, DocumentRequest) and request.stream:
+            raise InputError("stream: a job cannot be streamed. Use /translate_document.")
         order = Order.of_file(request) if isinstance(request, FileRequest) else Order.of_document(request)
         job = parts.submit(owner, order)
         answer.headers["Location"] = f"jobs/{job.id}"

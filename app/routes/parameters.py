@@ -1,6 +1,5 @@
 """A request's parameters, wherever another API's clients put them: in JSON, in a form, or in the query."""
 
-import sys
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from types import NoneType, UnionType
@@ -15,6 +14,7 @@ from starlette.datastructures import ImmutableMultiDict
 
 from nmt.config import describe
 from nmt.errors import InputError, LimitError
+from nmt.formats.registry import MAX_CHARACTERS
 
 Model = TypeVar("Model", bound=BaseModel)
 Fields = ImmutableMultiDict[str, Any]
@@ -55,11 +55,10 @@ class Parameters:
 
 
 async def _read(request: Request) -> AsyncIterator[Parameters]:
-    """The gate limits the body, so a field needs no limit of its own."""
     media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     query = _url_encoded(request.scope["query_string"], "query")
     if media_type == MULTIPART:
-        async with request.form(max_files=1, max_fields=MAX_VALUES, max_part_size=sys.maxsize) as form:
+        async with request.form(max_files=1, max_fields=MAX_VALUES, max_part_size=4 * MAX_CHARACTERS) as form:
             yield Parameters(query, form, {})
     else:
         yield await to_thread.run_sync(_parsed, query, media_type, await request.body())

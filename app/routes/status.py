@@ -16,11 +16,13 @@ def routes(parts: Parts) -> APIRouter:
         """The models on offer, and what each runs on."""
         return Models(models=parts.pool.describe())
 
+    @router.head("/healthz", include_in_schema=False)
     @router.get("/healthz")
     async def healthz() -> Status:
         """The process is alive."""
         return Status(status="ok")
 
+    @router.head("/readyz", include_in_schema=False)
     @router.get("/readyz", responses=documented(503))
     async def readyz() -> Status:
         """The models named at start, or the defaults, are loaded."""

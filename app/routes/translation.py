@@ -8,9 +8,9 @@ from app.disconnect import WhileConnected
 from app.gate import header_key
 from app.orders import Order
 from app.parts import Parts
-from app.problems import documented
+from app.problems import NDJSON, documented
 from app.routes import answers
-from app.schemas import ANSWER_EXAMPLE, REQUEST_EXAMPLES, FileDetails, FileRequest, StreamableRequest
+from app.schemas import ANSWER_EXAMPLE, REQUEST_EXAMPLES, DocumentRequest, FileDetails, FileRequest
 from docnmt import Translation
 
 ERRORS = documented(401, 408, 413, 422, 429, 503)
@@ -20,16 +20,16 @@ FILE_TYPES: dict[str, Any] = {media_type: {} for media_type in answers.MEDIA_TYP
 def routes(parts: Parts) -> APIRouter:
     """They are not async, so each runs on a thread while the event loop goes on answering."""
     router, desk = parts.gate.router(header_key, queued=True, uploads=True, responses=ERRORS), parts.desk
-    json_or_lines = {"application/json": {"example": ANSWER_EXAMPLE}, answers.NDJSON: {}}
+    json_or_lines = {"application/json": {"example": ANSWER_EXAMPLE}, NDJSON: {}}
 
     @router.post("/translate_document", responses={200: {"model": Translation, "content": json_or_lines}})
     def translate_document(
-        request: Annotated[StreamableRequest, Body(openapi_examples=REQUEST_EXAMPLES)], progress: WhileConnected
+        request: Annotated[DocumentRequest, Body(openapi_examples=REQUEST_EXAMPLES)], progress: WhileConnected
     ) -> Response:
         """Translate a document, and return it whole and sentence by sentence."""
         order = Order.of_document(request)
         if request.stream:
-            plan = desk.plan(order.read(), order.terms)
+            plan = desk.plan(desk.read(order), order.terms)
             return answers.streamed(plan.begin(progress), len(plan.split.sentences), parts.metrics)
         return answers.whole(order.terms, desk.translate(order, progress)[1], b"")
 

@@ -21,6 +21,12 @@ logger = logging.getLogger(__name__)
 FILE_NAME = "docnmt.sqlite3"
 LOCK_ID = 0x646F636E6D74  # of PostgreSQL's advisory lock: "docnmt"
 PATIENCE = 30  # seconds
+LIBPQ = {  # unless the URL sets them
+    "connect_timeout": 5,
+    "keepalives_idle": PATIENCE,
+    "tcp_user_timeout": 1000 * PATIENCE,
+    "options": f"-c idle_in_transaction_session_timeout={PATIENCE}s",  # or a frozen replica would keep its locks
+}
 CLOCKS = {
     "sqlite": "((julianday('now') - 2440587.5) * 86400)",
     "postgresql": "CAST(EXTRACT(EPOCH FROM clock_timestamp()) AS DOUBLE PRECISION)",
@@ -43,9 +49,9 @@ class Database:
     def __init__(self, settings: ServerSettings) -> None:
         self._url = _url(settings)
         self._is_sqlite = self._url.get_backend_name() == "sqlite"
-        # A replica that freezes in a transaction must not keep its locks.
-        postgresql = {"connect_timeout": 5, "options": f"-c idle_in_transaction_session_timeout={PATIENCE}s"}
-        waiting = {"timeout": PATIENCE} if self._is_sqlite else {} if "options" in self._url.query else postgresql
+        waiting = (
+            {"timeout": PATIENCE} if self._is_sqlite else {n: v for n, v in LIBPQ.items() if n not in self._url.query}
+        )
         self._engine = sqlalchemy.create_engine(
             self._url, connect_args=waiting, hide_parameters=True, pool_pre_ping=True
         )

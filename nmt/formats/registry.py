@@ -1,5 +1,6 @@
 """Which parser reads which file."""
 
+import codecs
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
@@ -68,6 +69,8 @@ def parse_file(content: bytes, format: Format, encoding: str) -> Document[bytes]
         return parse_docx(content)
     remedy = "Save it as UTF-8, or name its encoding with the encoding option, as in --encoding cp1252."
     try:
+        if codecs.lookup(encoding).name in ("idna", "punycode"):  # for host names, and endlessly slow on a file
+            raise LookupError
         text = content.decode(encoding)
     except LookupError as error:
         raise InputError(f"encoding: there is no text encoding {encoding[:40]!r}.") from error
@@ -76,7 +79,9 @@ def parse_file(content: bytes, format: Format, encoding: str) -> Document[bytes]
     if "\0" in text:
         raise InputError(f"The file is not {encoding} text (it holds NUL bytes). {remedy}")
     document = parse(checked("The file", text), format)
-    return Document(document.blocks, lambda blocks: document.render(blocks).encode(), document.wrapped)
+    return Document(
+        document.blocks, lambda blocks: document.render(blocks).encode(), document.wrapped, document.presplit
+    )
 
 
 def checked(name: str, text: str) -> str:

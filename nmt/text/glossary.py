@@ -30,7 +30,8 @@ class Glossary:
             words = _TOKEN.findall(unicodedata.normalize("NFC", source))
             *first, last = self._key(words if source.isupper() else [word.lower() for word in words])
             capitalised = words[-1].istitle() and (source_lang == "de" or source == target)
-            term = self._terms[(*first, last)] = _Term(" ".join(target.split()), False, False, capitalised)
+            written = " ".join(unicodedata.normalize("NFC", target).split())
+            term = self._terms[(*first, last)] = _Term(written, False, False, capitalised)
             for form, plural in _forms(last, source_lang) if len(source) >= MIN_INFLECTED else ():
                 self._terms.setdefault((*first, form), term._replace(inflected=True, plural=plural))
         self._lengths = sorted({len(words) for words in self._terms}, reverse=True)

@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from nmt.errors import InputError
 
 SAMPLE_CHARACTERS = 2000
+TARGET_ODDS = 5  # against a text being in the target language, since someone asked to have it translated
 EXPECTED_ODDS = 100  # for an expected language against any other, before the text is read
 
 
@@ -54,6 +55,11 @@ def language_probabilities(text: str, expected: Collection[str] = ()) -> dict[st
     }
     total = sum(odds.values())
     return {language: odds[language] / total for language in sorted(odds, key=odds.__getitem__, reverse=True)}
+
+
+def likeliest_source(probabilities: Mapping[str, float], sources: Collection[str], target: str) -> str:
+    """Or the target, if the text is plainly in that already."""
+    return max([*sources, target], key=lambda code: probabilities.get(code, 0) / (TARGET_ODDS if code == target else 1))
 
 
 @cache

@@ -1,5 +1,6 @@
 """Hints for a model that knows too few words: a word of the source is followed by its usual translation."""
 
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -18,11 +19,11 @@ class Lexicon:
     def __init__(self, text: str) -> None:
         """A line has a word, a tab and its translation. Without a translation, it is a word that gets no hint."""
         self._entries: dict[str, str] = {}
-        for number, line in enumerate(text.splitlines(), 1):
-            word, tab, translation = line.partition("\t")
-            if line.strip() and not tab:
+        for number, line in enumerate(unicodedata.normalize("NFC", text).splitlines(), 1):
+            word, translation, *_ = (cell.strip().strip('"') for cell in f"{line}\t".split("\t"))
+            if line.strip() and "\t" not in line:
                 raise InputError(f"Line {number} of the lexicon has no tab between a word and its translation.")
-            self._entries.setdefault(_key(word.strip()), translation.strip())
+            self._entries.setdefault(_key(word), translation)
         self._hint = lru_cache(50_000)(self._look_up)
 
     def glossed(self, text: str) -> str:
@@ -34,6 +35,9 @@ class Lexicon:
             end = word.end()
             glossed = glossed[:end] + glossed[end:].removeprefix(self._after(word))
         return glossed
+
+    def knows(self, word: str) -> bool:
+        return _key(word) in self._entries or bool(self._hint(_key(word), False))
 
     def _after(self, word: regex.Match[str]) -> str:
         hint = self._hint(_key(word[0]), word["opening"] is not None)

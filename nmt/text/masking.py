@@ -11,6 +11,7 @@ import regex
 from nmt.text import casing, characters, numbers, protected
 from nmt.text.glossary import Glossary
 from nmt.text.pieces import Pieces, free_text, insert, join_hidden, rewrite, split
+from nmt.text.places import find_names
 from nmt.text.protected import STAND_IN, WRITTEN_STAND_IN, Found, Kept
 from nmt.text.subwords import Subwords
 
@@ -33,8 +34,10 @@ class Restored(NamedTuple):
 
 
 class Mask:
-    def __init__(self, sentence: str, setting: Setting, troubled: Collection[str] = ()) -> None:
-        """`troubled` names what the model mishandled or copied before, and is now to see another way."""
+    def __init__(
+        self, sentence: str, setting: Setting, troubled: Collection[str] = (), names: Collection[str] = ()
+    ) -> None:
+        """What the model mishandled or copied before is `troubled`, and now shown another way. `names` are hidden."""
         self._sentence, self._setting, vocabulary = sentence, setting, setting.subwords.source
         self._head, core, self._tail = protected.peel(sentence)
         pieces = rewrite(split([core], protected.find_hidden), lambda text: characters.tidy(text, vocabulary))
@@ -46,6 +49,7 @@ class Mask:
         self._capitals = casing.is_capitals(shouted) and not acronym_term
         self.translatable = sum(map(str.isalpha, numbers.CURRENCY_CODE.sub("", free_text(pieces)))) > 1
 
+        pieces = split(pieces, lambda text: find_names(text, names))
         recase = casing.from_capitals if self._capitals else casing.from_mixed
         pieces = rewrite(pieces, lambda text: recase(text, vocabulary))
         pieces = split(pieces, lambda text: characters.find_unreadable(text, vocabulary, setting.source_lang))

@@ -20,7 +20,7 @@ class Vocabulary:
     """One language's subwords. Text that looks like a control piece is encoded as text."""
 
     def __init__(self, model: bytes, ids: bytes | None, lexicon: Lexicon | None = None) -> None:
-        self._lexicon = lexicon
+        self.lexicon = lexicon
         self._splitter = SentencePieceProcessor(model_proto=model)
         own = self._splitter.id_to_piece(list(range(len(self._splitter))))
         self._ids: dict[str, int] = json.loads(ids) if ids else {piece: i for i, piece in enumerate(own)}
@@ -36,7 +36,7 @@ class Vocabulary:
 
     def encode(self, text: str) -> list[int]:
         """As the model reads it, with the lexicon's hints."""
-        return self.spell(self._lexicon.glossed(text) if self._lexicon else text)
+        return self.spell(self.lexicon.glossed(text) if self.lexicon else text)
 
     def spell(self, text: str) -> list[int]:
         text = " ".join(text.split())
@@ -52,7 +52,7 @@ class Vocabulary:
         return " ".join(text.replace("▁", " ").split())
 
     def without_hints(self, text: str) -> str:
-        return self._lexicon.plain(text) if self._lexicon else text
+        return self.lexicon.plain(text) if self.lexicon else text
 
     def word_start(self, ids: Sequence[int], place: int) -> int:
         """Where the word begins that has a piece at `place`."""

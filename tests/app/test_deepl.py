@@ -57,6 +57,11 @@ def test_context_chooses_the_pronoun_and_is_neither_returned_nor_billed(client, 
     assert (result.text, result.billed_characters) == (f"{pronoun} ist sehr hell.", len(BRIGHT))
 
 
+def test_a_text_in_the_target_language_comes_back_as_it_is(client):
+    results = client.translate_text([f" {LAMPE}", LAMP], target_lang="DE")
+    assert [(own.text, own.detected_source_lang) for own in results] == [(f" {LAMPE}", "DE"), (LAMPE, "EN")]
+
+
 def test_split_sentences(client, server):
     def segments(text, **options):
         before = server.metric("docnmt_segments_total")

@@ -3,10 +3,13 @@
 import json
 import socket
 from contextlib import ExitStack, closing
-from http.client import HTTPConnection, HTTPResponse
+from http.client import HTTPConnection, HTTPResponse, IncompleteRead
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from app.bodies import JsonShape
 from app.settings import ServerSettings
 from docnmt import InputError
 from tests.app.servers import GERMAN, TEXT, book, until
@@ -99,8 +102,11 @@ def test_an_upload_has_its_own_limit(small):
 @pytest.mark.parametrize(
     ("fields", "status", "detail"),
     [
-        ({"text": "It is new. " * 5001}, 413, "5,001 sentences, and the limit is 5,000"),
-        ({"text": None, "sentences": ["a"] * 5001}, 413, "5,001 sentences"),
+        ({"text": "It is new. " * 5001}, 413, "limit of 5,000 sentences"),
+        ({"text": None, "sentences": ["a"] * 5001}, 413, "limit of 5,000 sentences"),
+        ({"text": None, "sentences": [0] * 20_000}, 413, "too many values"),
+        ({"text": None, "sentences": [[]] * 101}, 422, "100 lists"),
+        ({str(number): 0 for number in range(11_000)}, 422, "too many fields"),
         ({"beam_size": 17}, 422, "16"),
         ({"glossary": {str(number): "a" for number in range(10_001)}}, 422, "10000"),
         ({"glossary": {"a": "b" * 201}}, 422, "200"),
@@ -120,6 +126,48 @@ def test_a_limit_is_named_before_any_work(small, path, fields, status, detail):
 def test_json_that_is_nested_too_deeply(small, path):
     answer = small.client.post(path, content=b'{"glossary": ' + b"[" * 100_000, headers=JSON)
     assert (answer.status_code, "nested too deeply" in answer.json()["detail"]) == (422, True)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.text('\\",:[{a', max_size=8), max_size=5), st.integers(1, 5))
+def test_json_is_counted_outside_its_strings_however_it_is_cut(sentences, size):
+    body, shape = json.dumps({"sentences": sentences, "a": 1}).encode(), JsonShape(10)
+    for start in range(0, len(body), size):
+        shape.add(body[start : start + size])
+    assert shape._marks == {"{": 1, "[": 1, ":": 2, ",": max(1, len(sentences))}
+
+
+@pytest.mark.parametrize("text", ["a\n\n" * 400_002, "Go. " * 400_001], ids=["lines", "stops"])
+def test_far_too_many_sentences_are_refused_unread(server, text):
+    answer = server.client.post("/jobs", json=BODY | {"text": text, "format": "markdown"}, headers=BEN)
+    assert (answer.status_code, "400,000 lines" in answer.json()["detail"]) == (413, True)
+
+
+def test_a_form_takes_the_largest_glossary_but_only_real_encodings(server):
+    def upload(**fields):
+        form = {"target_lang": "de"} | fields
+        return server.client.post("/translate_file", files={"file": ("a.txt", TEXT)}, data=form, headers=BEN)
+
+    assert upload(glossary=json.dumps({str(number): "b" * 200 for number in range(10_000)})).text == GERMAN
+    assert "no text encoding" in upload(encoding="Punycode").json()["detail"]
+
+
+def test_strangers_cannot_take_the_places_of_those_with_keys(serve):
+    server = serve(api_keys="key-of-ben", max_requests=1)
+    with begun(server, "/libretranslate/translate", 100):
+        until(lambda: server.client.post("/libretranslate/translate").status_code == 429)
+        assert server.client.post("/translate_document", json=BODY, headers=BEN).status_code == 200
+    with begun(server, "/v2/document/0", 100_000, **BEN) as connection:
+        assert connection.getresponse().status == 413
+
+
+def test_a_client_that_does_not_read_is_cut_off(serve):
+    server, body = serve(stall_seconds=1), json.dumps(BODY | {"text": "\x01" * 4_000_000, "safeguards": False}).encode()
+    with begun(server, "/translate_document", len(body)) as connection:
+        connection.send(body)
+        until(lambda: server.events("Request"))
+        with pytest.raises(IncompleteRead):
+            connection.getresponse().read()
 
 
 def test_overload_is_a_429_and_a_stalled_body_gives_its_place_up(small):

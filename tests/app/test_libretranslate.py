@@ -147,7 +147,7 @@ def test_bad_parameters(server, fields, error):
     ("media_type", "body", "error"),
     [
         ("application/json", b"[]", "JSON object"),
-        ("application/json", b"[" * 100_000, "not valid JSON"),
+        ("application/json", b"[" * 100_000, "nested too deeply"),
         ("application/x-www-form-urlencoded", b"q=%ff", "UTF-8"),
         ("application/x-www-form-urlencoded", b"q=a&" * 10_001, "10,000 fields"),
         ("multipart/form-data; boundary=b", b"nonsense", "valid form"),

@@ -89,12 +89,13 @@ def test_sigterm_lets_the_requests_in_flight_finish(serve):
 
 def test_the_drain_has_an_end(serve):
     server = serve(drain_seconds=1)
-    with ThreadPoolExecutor(1) as thread:
-        endless = thread.submit(server.client.post, "/translate_document", json=book(150_000))
-        until(lambda: server.metric("docnmt_batch_size_sum"))
+    with ThreadPoolExecutor(2) as threads:
+        bodies = [book(50_000), book(50_000) | {"stream": True}]
+        whole, stream = (threads.submit(server.client.post, "/translate_document", json=body) for body in bodies)
+        until(lambda: server.metric("docnmt_requests_in_flight") == 2 and server.metric("docnmt_batch_size_sum") > 200)
         server.process.terminate()
         assert server.process.wait(60) == 0
-        assert endless.result().status_code == 503
+        assert whole.result().status_code == json.loads(stream.result().text.splitlines()[-1])["status"] == 503
 
 
 def test_a_request_is_logged_and_counted(server):

@@ -4,6 +4,7 @@ import docnmt
 from nmt.bundle import open_bundle
 from nmt.errors import InputError
 from nmt.text.lexicon import Lexicon
+from nmt.text.places import lost_places
 from nmt.text.subwords import Subwords
 from tests import tiny
 from tests.copier import copier
@@ -87,3 +88,16 @@ def test_a_bundle_carries_its_lexicon_through_an_export(tmp_path):
 def test_a_faulty_lexicon_is_refused(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         trained(tmp_path, content)
+
+
+def test_a_place_that_the_translation_lacks_is_found():
+    lexicon, german = (
+        Lexicon("München\tMunich\nRuhe\tpeace"),
+        "In Ruhe fuhr sie aus Urbach nach München, in Ihrem Auto bei Passau.",
+    )
+    assert lost_places(german, "In peace she went to Munich, in your car near PASSAU.", lexicon) == ["Urbach"]
+
+
+@pytest.mark.parametrize("line", ["Tu\u0308r\tdoor", '"Tür"\t"door"', "Tür\tdoor\ta remark\r\n\r\n"])
+def test_a_line_as_a_spreadsheet_saves_it(line):
+    assert Lexicon(line).glossed("die Tür") == "die Tür door"

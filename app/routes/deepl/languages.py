@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from docnmt import InputError, ModelPool
-from nmt.text.languages import language_code, language_name
+from nmt.text.languages import language_code, language_name, language_probabilities, likeliest_source
 
 # Clients refuse to send these targets without a region.
 REGIONS = {"en": {"GB": "British", "US": "American"}, "pt": {"BR": "Brazilian", "PT": "European"}}
@@ -23,6 +23,11 @@ def checked_pair(pool: ModelPool, source_lang: str | None, target_lang: str) -> 
         return None, target
     sources = {pair[0] for pair in offered if pair[1] == target}
     return _one_of(sources, source_lang, "source_lang", f" for translating into {target.upper()}"), target
+
+
+def is_in_target(text: str, source: str, target: str) -> bool:
+    """`source` is the likeliest of the languages that are served into `target`."""
+    return likeliest_source(language_probabilities(text, (source, target)), [source], target) == target
 
 
 def target_names(code: str) -> dict[str, str]:

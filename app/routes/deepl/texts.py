@@ -9,6 +9,7 @@ from app.desk import Desk
 from app.disconnect import WhileConnected
 from app.gate import Owner
 from app.parts import Parts
+from app.routes.deepl.languages import is_in_target
 from app.routes.deepl.options import SharedOptions
 from app.routes.deepl.splitting import Splitting
 from app.routes.parameters import parameters
@@ -43,14 +44,27 @@ def add_routes(work: APIRouter, parts: Parts, stored: GlossaryStore, usage: Usag
     def translate(
         given: Annotated[TextRequest, Depends(parameters(TextRequest))], owner: Owner, progress: WhileConnected
     ) -> dict[str, list[dict[str, Any]]]:
-        characters = len(checked("text", "".join(given.text)))
+        text = checked("text", "".join(given.text))
+        parts.desk.glance_at(text.encode())
         request = given.request(parts.pool, stored, owner)
         if given.model_type == "latency_optimized":
             request = request.model_copy(update={"beam_size": 1})
         plans = [_plan(given, number, parts.desk, request) for number in range(len(given.text))]
-        results = parts.desk.translate_each(plans, progress, _before(given.context, plans))
-        usage.add(owner, characters)
-        return {"translations": [_answer(given, *own) for own in zip(given.text, plans, results, strict=True)]}
+        sources = [plan.source_lang if request.source_lang else _detected(plan) for plan in plans]
+        foreign = [plan for plan, source in zip(plans, sources, strict=True) if source != plan.target_lang]
+        results = iter(parts.desk.translate_each(foreign, progress, _before(given.context, plans)))
+        usage.add(owner, len(text))
+        return {
+            "translations": [
+                _answer(given, own, source, own if source == request.target_lang else given.framed(next(results), own))
+                for own, source in zip(given.text, sources, strict=True)
+            ]
+        }
+
+
+def _detected(plan: Plan[str]) -> str:
+    in_target = is_in_target(" ".join(plan.split.sentences), plan.source_lang, plan.target_lang)
+    return plan.target_lang if in_target else plan.source_lang
 
 
 def _plan(given: TextRequest, number: int, desk: Desk, request: Request) -> Plan[str]:
@@ -69,11 +83,11 @@ def _before(context: str, plans: list[Plan[str]]) -> list[str]:
     return [end[start:stop] for start, stop in block_sentences(end, plans[0].source_lang, None)]
 
 
-def _answer(given: TextRequest, text: str, plan: Plan[str], translation: str) -> dict[str, Any]:
+def _answer(given: TextRequest, text: str, source: str, translation: str) -> dict[str, Any]:
     """Without nulls, which clients do not expect."""
     fields = {
-        "detected_source_language": plan.source_lang.upper(),
-        "text": given.framed(translation, text),
+        "detected_source_language": source.upper(),
+        "text": translation,
         "billed_characters": len(text) if given.show_billed_characters else None,
         "model_type_used": given.model_type and given.model_type.removeprefix("prefer_"),
         "tag_handling_version": given.tag_handling and given.tag_handling_version,

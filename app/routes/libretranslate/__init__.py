@@ -2,7 +2,7 @@
 
 from typing import Any, NoReturn
 
-from fastapi import APIRouter, Depends, FastAPI, HTTPException, Response
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import JSONResponse
 
@@ -19,11 +19,11 @@ TYPING_PAUSE_MS = 500
 
 
 def create_app(parts: Parts) -> FastAPI:
-    def check_key(given: Given) -> None:
+    async def check_key(given: Given, request: Request) -> None:
         if parts.settings.keys:
             if not (key := given.text("api_key")):
                 raise InputError("An API key is needed, in the parameter api_key.")
-            parts.gate.owner(key)
+            parts.gate.admit(request, key)
 
     app = FastAPI(openapi_url=None)
     answer_errors(app, _error)

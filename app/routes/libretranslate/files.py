@@ -35,7 +35,7 @@ def uploads(parts: Parts) -> APIRouter:
         suffix = PureWindowsPath(upload.file.filename or "").suffix.lower()
         if suffix not in SUFFIXES:
             raise InputError(f"file: its extension is not supported. Use one of {', '.join(SUFFIXES)}.")
-        order, token = _order(upload, Languages(parts.pool)), secrets.token_hex(16)  # a download has no key
+        order, token = _order(upload, parts), secrets.token_hex(16)  # a download has no key
         file, result = parts.desk.translate(order, progress)
         id = parts.jobs.add_done(with_secret("", token), Outcome(order.terms, result, file))
         path = f"{request.url.path.rpartition('/')[0]}/download_file/{id}-{token}{suffix}"
@@ -55,9 +55,11 @@ def downloads(parts: Parts) -> APIRouter:
     return router
 
 
-def _order(upload: Upload, languages: Languages) -> Order:
+def _order(upload: Upload, parts: Parts) -> Order:
     order = Order.of_file(FileRequest(file=upload.file, target_lang=upload.target))
-    source, target, _ = languages.choose(upload, words(order.read()) if upload.is_automatic else "")
+    source, target, _ = Languages(parts.pool).choose(
+        upload, words(parts.desk.read(order)) if upload.is_automatic else ""
+    )
     if source == target:
         raise InputError(f"file: it is already in {language_name(target)}. Choose another source or target.")
     return replace(order, terms=order.terms.model_copy(update={"source_lang": source}))

@@ -7,10 +7,9 @@ from pydantic import BaseModel
 
 from app.gate import RETRY_SOON
 from docnmt import InputError, ModelPool
-from nmt.text.languages import language_code, language_name, language_probabilities
+from nmt.text.languages import language_code, language_name, language_probabilities, likeliest_source
 
 UNLIKELY = 0.01  # a language less probable than this is neither reported nor assumed
-TARGET_ODDS = 5  # against a text being in the target language, since someone asked to have it translated
 
 
 class Direction(BaseModel):
@@ -66,7 +65,7 @@ class Languages:
         if found and all(found.get(code, 0) < UNLIKELY for code in sources):
             seems = language_name(next(iter(found)))
             raise self._unsupported(f"source: the text seems to be in {seems}, which is not supported into {target}.")
-        source = max(sources, key=lambda code: found.get(code, 0) / (TARGET_ODDS if code == target else 1))
+        source = likeliest_source(found, sources, target)
         return Choice(source, target, _detection(source, found.get(source, 0)))
 
     def _unsupported(self, reason: str) -> InputError:

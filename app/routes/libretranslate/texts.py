@@ -47,6 +47,7 @@ def routes(parts: Parts) -> APIRouter:
         texts = asked.texts()
         if not given.json:  # browsers send a form's line breaks as CRLF
             texts = [re.sub(r"\r\n?", "\n", text) for text in texts]
+        desk.glance_at("".join(texts).encode())
         documents = [parse(text, asked.format) for text in texts]
         source, target, detection = Languages(parts.pool).choose(asked, "\n".join(map(words, documents)))
         if source != target:
