@@ -19,6 +19,7 @@ from nmt.runtime.placement import usable_cores
 from train.corpus import Corpus
 
 CLIENTS, SHORT = 16, 3  # sentences of a short document
+ROUNDS = 5  # of `clients`, whose two timings take turns so that a slow spell of the machine meets both
 Figures = Iterator[tuple[str, str]]
 T = TypeVar("T")
 
@@ -49,11 +50,14 @@ def clients(setup: Setup) -> Figures:
     with serving([setup.model], setup.cores) as server, ThreadPoolExecutor(CLIENTS) as threads:
         translate = partial(server.translate, target_lang=setup.target_lang)
         alone = [text for document in documents for text in translate(document)]
-        _, bulk = timed(lambda: translate([text for document in documents for text in document]))
-        loaded, seconds = timed(lambda: [text for answer in threads.map(translate, documents) for text in answer])
+        whole, bulk, seconds, identical = [text for document in documents for text in document], 0.0, 0.0, len(alone)
+        for _ in range(ROUNDS):
+            bulk += timed(partial(translate, whole))[1] / ROUNDS
+            loaded, taken = timed(lambda: [text for answer in threads.map(translate, documents) for text in answer])
+            seconds, identical = seconds + taken / ROUNDS, min(identical, sum(map(str.__eq__, alone, loaded)))
     yield f"Sentences/s as one document of {len(alone)}", f"{len(alone) / bulk:.1f}"
     yield f"Sentences/s from {CLIENTS} clients", f"{len(alone) / seconds:.1f} ({bulk / seconds:.0%})"
-    yield "Segments identical alone and under load", f"{sum(map(str.__eq__, alone, loaded))} of {len(alone)}"
+    yield "Segments identical alone and under load, in the worst round", f"{identical} of {len(alone)}"
 
 
 def fairness(setup: Setup) -> Figures:
