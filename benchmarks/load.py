@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, islice
-from statistics import median
+from statistics import fmean, median
 from typing import TypeVar
 
 from benchmarks.server import peak_megabytes, serving
@@ -50,11 +50,15 @@ def clients(setup: Setup) -> Figures:
     with serving([setup.model], setup.cores) as server, ThreadPoolExecutor(CLIENTS) as threads:
         translate = partial(server.translate, target_lang=setup.target_lang)
         alone = [text for document in documents for text in translate(document)]
-        whole, bulk, seconds, identical = [text for document in documents for text in document], 0.0, 0.0, len(alone)
-        for _ in range(ROUNDS):
-            bulk += timed(partial(translate, whole))[1] / ROUNDS
-            loaded, taken = timed(lambda: [text for answer in threads.map(translate, documents) for text in answer])
-            seconds, identical = seconds + taken / ROUNDS, min(identical, sum(map(str.__eq__, alone, loaded)))
+        whole = [text for document in documents for text in document]
+
+        def together() -> list[str]:
+            return [text for answer in threads.map(translate, documents) for text in answer]
+
+        rounds = [(timed(partial(translate, whole))[1], *timed(together)) for _ in range(ROUNDS)]
+    bulk_times, answers, loaded_times = zip(*rounds, strict=True)
+    bulk, seconds = fmean(bulk_times), fmean(loaded_times)
+    identical = min(sum(map(str.__eq__, alone, loaded)) for loaded in answers)
     yield f"Sentences/s as one document of {len(alone)}", f"{len(alone) / bulk:.1f}"
     yield f"Sentences/s from {CLIENTS} clients", f"{len(alone) / seconds:.1f} ({bulk / seconds:.0%})"
     yield "Segments identical alone and under load, in the worst round", f"{identical} of {len(alone)}"
