@@ -59,5 +59,6 @@ class Submission:
     def parse(self) -> Source[Any]:
         options = self.options
         if options.kind == "file":
-            return parse_file(self.content, options.format, options.encoding)
-        return read_text(self.content.decode() if options.kind == "text" else json.loads(self.content), options.format)
+            return parse_file(self.content, options.format, options.encoding, options.target_lang)
+        document = self.content.decode() if options.kind == "text" else json.loads(self.content)
+        return read_text(document, options.format, options.target_lang)

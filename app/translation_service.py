@@ -9,6 +9,7 @@ from docnmt import CheckResult, InputError, LimitError, ModelPool, Translation
 from docnmt.plan import Plan
 from nmt.document.split import Source
 from nmt.formats.document import Content
+from nmt.formats.registry import FORMATS
 from nmt.pipeline.document_pass import Pass
 from nmt.pipeline.run import Progress
 
@@ -20,7 +21,7 @@ class TranslationService:
         self.pool, self.metrics, self._max_sentences = pool, metrics, max_sentences
 
     def parse(self, submission: Submission) -> Source[Any]:
-        if submission.options.kind != "sentences" and submission.options.format != "docx":
+        if submission.options.kind != "sentences" and not FORMATS[submission.options.format].binary:
             self.check_line_count(submission.content)
         return submission.parse()
 

@@ -83,7 +83,7 @@ class ModelPool:
         `progress` is called with the number of sentences done and their total. If it raises an error, the translation
         is cancelled.
         """
-        source = read_text(document, format)
+        source = read_text(document, format, target_lang)
         return self.plan(source, target_lang, source_lang, model, options or Options()).translate(progress)[1]
 
     def translate_file(
@@ -99,7 +99,7 @@ class ModelPool:
         progress: Progress | None = None,
     ) -> tuple[bytes, Translation]:
         """Translate a file, and return the new file together with its sentences. A text file comes back in UTF-8."""
-        source = parse_file(content, format, encoding)
+        source = parse_file(content, format, encoding, target_lang)
         return self.plan(source, target_lang, source_lang, model, options or Options()).translate(progress)
 
     def check(

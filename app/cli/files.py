@@ -11,7 +11,7 @@ from typing import Any
 from app.cli.review import Review
 from docnmt import InputError, ModelPool, Options
 from nmt.atomic_write import write_bytes
-from nmt.formats.registry import BOM, MAX_FILE_BYTES, SUFFIXES, Format, format_of
+from nmt.formats.registry import BOM, FORMATS, MAX_FILE_BYTES, SUFFIXES, Format, format_of
 from nmt.languages.codes import language_code
 from nmt.progress import progress_bar
 
@@ -41,7 +41,7 @@ class FileTranslator:
         if path != PIPE and path.is_dir():
             self._translate_folder(path, output or self._default_output(path))
             return
-        if output is None and path != PIPE and (self.format or format_of(path.name)) == "docx":
+        if output is None and path != PIPE and FORMATS[self.format or format_of(path.name)].binary:
             output = self._default_output(path)
         elif output and output.is_dir() and path != PIPE:
             output /= path.name

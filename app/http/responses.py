@@ -19,19 +19,12 @@ from app.result_json import to_response
 from app.submission import SubmissionOptions
 from docnmt import Translation
 from docnmt.plan import Plan
+from nmt.formats.registry import FORMATS, result_suffix
 from nmt.pipeline.document_pass import Pass
 from nmt.pipeline.run import Progress
 
 logger = logging.getLogger(__name__)
 
-MEDIA_TYPES = {
-    "text": "text/plain",
-    "markdown": "text/markdown",
-    "html": "text/html",
-    "srt": "application/x-subrip",
-    "vtt": "text/vtt",
-    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
-}
 # A stream is translated in sections. The first are small, for a quick start, and later ones fill the model's batches.
 FIRST_SECTION_SIZES, SECTION_SIZE = (2, 4, 8, 16, 32), 64
 
@@ -43,9 +36,11 @@ def whole_response(options: SubmissionOptions, result: Translation, content: byt
     if options.details:
         return Response(to_response(result, content), headers=headers, media_type="application/json")
     name = PurePosixPath(options.filename)
-    filename = quote(f"{name.stem}.{result.target_lang}{name.suffix}", safe="", errors="replace")
+    filename = quote(
+        f"{name.stem}.{result.target_lang}{result_suffix(name.name, options.format)}", safe="", errors="replace"
+    )
     headers["Content-Disposition"] = f"attachment; filename=\"{filename}\"; filename*=UTF-8''{filename}"
-    return Response(content, headers=headers, media_type=MEDIA_TYPES[options.format])
+    return Response(content, headers=headers, media_type=FORMATS[options.format].media_type)
 
 
 class TranslationStream(StreamingResponse):

@@ -11,9 +11,10 @@ from app.http.errors import NDJSON, documented_errors
 from app.http.schemas import REQUEST_EXAMPLES, RESPONSE_EXAMPLE, DocumentRequest, FileDetails, FileRequest
 from app.state import AppState
 from docnmt import Translation
+from nmt.formats.registry import FORMATS
 
 ERRORS = documented_errors(401, 408, 413, 422, 429, 503)
-FILE_TYPES: dict[str, Any] = {media_type: {} for media_type in responses.MEDIA_TYPES.values()}
+FILE_TYPES: dict[str, Any] = {format.media_type: {} for format in FORMATS.values()}
 
 
 def routes(state: AppState) -> APIRouter:

@@ -1,13 +1,14 @@
 """Putting a split document together again, as its segments come in."""
 
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Generic
 
 from nmt.document.markup import Stretch
 from nmt.document.spans import Range
 from nmt.document.split import Split
-from nmt.formats.document import Block, Content
+from nmt.formats.document import Block, Content, Outcome
+from nmt.languages.codes import is_right_to_left
 from nmt.results import Doubt, Segment
 
 LOST_MARKUP = "Some inline markup found no matching words and is now empty."
@@ -51,7 +52,7 @@ class Assembly(Generic[Content]):
             rebuilt, emptied = self._split.blocks[number].rebuilt(translations, found)
             self._blocks.append(rebuilt)
             for place in emptied:
-                self._warn(start + place)
+                self._warn(start + place, LOST_MARKUP)
 
     def final(self, start: int = 0) -> list[Segment]:
         """The segments from `start` on that will not change again.
@@ -62,11 +63,20 @@ class Assembly(Generic[Content]):
         stop = self._starts[number] if number < len(blocks) and blocks[number].has_markup else len(self._received)
         return list(map(self._split.spelled_out, self._received[start:stop]))
 
-    def whole(self) -> tuple[Content, str]:
+    def whole(self, target_lang: str) -> tuple[Content, str]:
         """The translation in the source's own format, and as text. No segment may be missing."""
-        return self._split.joined(self._blocks, self._received)
+        warnings = {}
+        for number, (start, stop) in enumerate(pairwise(self._starts)):
+            doubtful = (self._split.spelled_out(segment) for segment in self._received[start:stop] if segment.warnings)
+            if messages := [warning for segment in doubtful for warning in segment.warnings]:
+                warnings[number] = messages
+        outcome = Outcome(self._split.language, target_lang, is_right_to_left(target_lang), warnings)
+        whole = self._split.joined(self._blocks, self._received, outcome)
+        for number, message in outcome.added if self._received else ():
+            self._warn(min(self._starts[number], len(self._received) - 1), message)  # a block may have no sentence
+        return whole
 
-    def _warn(self, place: int) -> None:
+    def _warn(self, place: int, message: str) -> None:
         """The segment is copied, because a job may store it as it came."""
         segment: Segment = self._received[place]
-        self._received[place] = segment.with_doubts([*segment.doubts, Doubt(kind="markup", message=LOST_MARKUP)])
+        self._received[place] = segment.with_doubts([*segment.doubts, Doubt(kind="markup", message=message)])

@@ -8,7 +8,7 @@ from typing import Any, Generic, cast
 
 from nmt.document.markup import FlatBlock, Symbols
 from nmt.errors import InputError, LimitError
-from nmt.formats.document import Block, Content, Document, plain_text
+from nmt.formats.document import Block, Content, Document, Outcome, plain_text
 from nmt.languages.codes import language_name
 from nmt.languages.mixture import Mixture, find_mixture
 from nmt.results import Doubt, Segment
@@ -82,12 +82,12 @@ class Split(Generic[Content]):
             doubt.model_copy(update={"message": doubt.message.translate(texts)}) for doubt in doubts
         )
 
-    def joined(self, blocks: Sequence[Block], segments: Sequence[Segment]) -> tuple[Content, str]:
+    def joined(self, blocks: Sequence[Block], segments: Sequence[Segment], outcome: Outcome) -> tuple[Content, str]:
         """The translation in the source's own format, and as text."""
         if not isinstance(self._source, Document):
             lines = "\n".join(segment.translation for segment in segments)
             return cast(Any, lines), lines
-        content = self._source.render(blocks)
+        content = self._source.render(blocks, outcome)
         return content, content if isinstance(content, str) else "\n".join(map(plain_text, blocks))
 
     def _line_starts(self) -> Container[int]:

@@ -1,7 +1,7 @@
 """What every format's parser returns: the blocks to translate, and a function that renders their translations."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 MAX_NESTING = 100  # how deep spans may nest; every parser refuses a deeper document
@@ -28,9 +28,33 @@ Block = tuple[str | Span, ...]
 
 
 @dataclass(frozen=True)
+class Outcome:
+    """What a format is told about the translation when it renders it, and its way to add a warning."""
+
+    source_lang: str = ""  # a tag such as "de", "zh-Hant" or "en-GB"; empty if it is not known
+    target_lang: str = ""
+    right_to_left: bool = False  # of the target
+    warnings: Mapping[int, Sequence[str]] = field(default_factory=dict)  # by block number, for the blocks that have any
+    added: list[tuple[int, str]] = field(default_factory=list)  # by `warn`, with the whole document's block numbers
+    _numbers: Sequence[int] | None = None
+
+    def warn(self, block: int, message: str) -> None:
+        """Add a `markup` doubt to the first segment of the block with this number."""
+        self.added.append((self._in_whole(block), message))
+
+    def of_blocks(self, numbers: Sequence[int]) -> "Outcome":
+        """The outcome for a document inside this one, such as a chapter, whose blocks have these numbers here."""
+        warnings = {own: self.warnings[number] for own, number in enumerate(numbers) if number in self.warnings}
+        return replace(self, warnings=warnings, _numbers=list(map(self._in_whole, numbers)))
+
+    def _in_whole(self, block: int) -> int:
+        return block if self._numbers is None else self._numbers[block]
+
+
+@dataclass(frozen=True)
 class Document(Generic[Content]):
     blocks: list[Block]  # in reading order, because each block is context for the next
-    render: Callable[[Sequence[Block]], Content]  # an unchanged block keeps its source exactly
+    render: Callable[[Sequence[Block], Outcome], Content]  # an unchanged block keeps its source exactly
     wrapped: bool = False  # a "\n" in a block may also be a hard wrap in the middle of a sentence
     presplit: bool = False  # each line of a block is one sentence and is not split further
 

@@ -1,34 +1,55 @@
 """Chooses the parser for a file or a text, and applies the limits that all formats share."""
 
 import codecs
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import PurePath
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from nmt.errors import InputError, LimitError
-from nmt.formats.document import Document
+from nmt.formats.document import Content, Document
 from nmt.formats.docx import parse_docx
 from nmt.formats.html import parse_html
 from nmt.formats.markdown import parse_markdown
 from nmt.formats.subtitles import parse_srt, parse_vtt
 from nmt.formats.text import parse_text
+from nmt.languages.codes import language_code
 
-TextFormat = Literal["text", "markdown", "html", "srt", "vtt"]
-Format = Literal[TextFormat, "docx"]
 
-PARSERS = {"text": parse_text, "markdown": parse_markdown, "html": parse_html, "srt": parse_srt, "vtt": parse_vtt}
-SUFFIXES: dict[str, Format] = {
-    ".txt": "text",
-    ".text": "text",
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".html": "html",
-    ".htm": "html",
-    ".srt": "srt",
-    ".vtt": "vtt",
-    ".docx": "docx",
-}
+@dataclass(frozen=True)
+class FileFormat:
+    name: str
+    suffixes: tuple[str, ...]
+    parser: Callable[..., Document[Any]]  # takes a `str`, or `bytes` if the format is binary
+    media_type: str  # of the result
+    binary: bool = False
+    result_suffix: str = ""  # if the result does not keep the file's own
+    takes_target: bool = False  # the blocks depend on the target, whose code is the parser's second argument
+
+    def parse(self, content: Content, target_lang: str) -> Document[Content]:
+        if self.takes_target:
+            return self.parser(content, language_code(target_lang, "target_lang"))
+        return self.parser(content)
+
+
+_OFFICE = "application/vnd.openxmlformats-officedocument."
+# The command line, the routes and the page all follow from this table.
+_TABLE = (
+    FileFormat("text", (".txt", ".text"), parse_text, "text/plain"),
+    FileFormat("markdown", (".md", ".markdown"), parse_markdown, "text/markdown"),
+    FileFormat("html", (".html", ".htm"), parse_html, "text/html"),
+    FileFormat("srt", (".srt",), parse_srt, "application/x-subrip"),
+    FileFormat("vtt", (".vtt",), parse_vtt, "text/vtt"),
+    FileFormat("docx", (".docx",), parse_docx, _OFFICE + "wordprocessingml.document", binary=True),
+)
+FORMATS = {row.name: row for row in _TABLE}
+SUFFIXES = {suffix: row.name for row in _TABLE for suffix in row.suffixes}
+TEXT_FORMATS = tuple(row.name for row in _TABLE if not row.binary)
+if TYPE_CHECKING:
+    Format = TextFormat = str
+else:  # so that requests are validated against the table, and OpenAPI lists it
+    Format, TextFormat = Literal[tuple(FORMATS)], Literal[TEXT_FORMATS]
+
 BOM = "\ufeff"
 MAX_CHARACTERS, MAX_FILE_BYTES = 5_000_000, 100_000_000
 
@@ -44,33 +65,42 @@ def format_of(name: str) -> Format:
     return SUFFIXES.get(suffix, "text")
 
 
-def read_text(document: str | Sequence[str], format: str) -> Document[str] | Sequence[str]:
+def result_suffix(name: str, format: Format) -> str:
+    """The extension of the translation of the file `name`."""
+    return FORMATS[format].result_suffix or PurePath(name).suffix
+
+
+def read_text(document: str | Sequence[str], format: str, target_lang: str = "") -> Document[str] | Sequence[str]:
     """Check and parse a text. A list of sentences is checked and returned as it is."""
     if isinstance(document, str):
-        return parse(checked("text", document), format)
+        return parse(checked("text", document), format, target_lang)
     if format != "text":
         raise InputError(f"sentences are plain text; send a document in the format {format} as text.")
     checked("sentences", "\n".join(document))
     return document
 
 
-def parse(text: str, format: str) -> Document[str]:
+def parse(text: str, format: str, target_lang: str = "") -> Document[str]:
     """Parse a text in the named format. A byte-order mark is hidden from the parser and restored on rendering."""
-    if format not in PARSERS:
-        raise InputError(f"format: choose from {', '.join(PARSERS)}.")
-    document = PARSERS[format](text.removeprefix(BOM))
-    return replace(document, render=lambda blocks: BOM * text.startswith(BOM) + document.render(blocks))
+    if format not in TEXT_FORMATS:
+        raise InputError(f"format: choose from {', '.join(TEXT_FORMATS)}.")
+    document = FORMATS[format].parse(text.removeprefix(BOM), target_lang)
+    return replace(
+        document, render=lambda blocks, outcome: BOM * text.startswith(BOM) + document.render(blocks, outcome)
+    )
 
 
-def parse_file(content: bytes, format: Format, encoding: str) -> Document[bytes]:
+def parse_file(content: bytes, format: Format, encoding: str, target_lang: str = "") -> Document[bytes]:
     """Decode and parse a file.
 
     A text file is always rendered in UTF-8, because its original encoding may lack characters of the translation.
     """
     if len(content) > MAX_FILE_BYTES:
         raise LimitError(f"The file is over the limit of {MAX_FILE_BYTES // 10**6} MB. Split it up.")
-    if format == "docx":
-        return parse_docx(content)
+    if format not in FORMATS:
+        raise InputError(f"format: choose from {', '.join(FORMATS)}.")
+    if FORMATS[format].binary:
+        return FORMATS[format].parse(content, target_lang)
     remedy = "Save it as UTF-8, or name its encoding with the encoding option, as in --encoding cp1252."
     try:
         if codecs.lookup(encoding).name in ("idna", "punycode"):  # host-name codecs, which are extremely slow on a file
@@ -82,9 +112,12 @@ def parse_file(content: bytes, format: Format, encoding: str) -> Document[bytes]
         raise InputError(f"The file is not {encoding} text ({error}). {remedy}") from error
     if "\0" in text:
         raise InputError(f"The file is not {encoding} text (it holds NUL bytes). {remedy}")
-    document = parse(checked("The file", text), format)
+    document = parse(checked("The file", text), format, target_lang)
     return Document(
-        document.blocks, lambda blocks: document.render(blocks).encode(), document.wrapped, document.presplit
+        document.blocks,
+        lambda blocks, outcome: document.render(blocks, outcome).encode(),
+        document.wrapped,
+        document.presplit,
     )
 
 

@@ -4,4 +4,4 @@ from nmt.formats.document import Document, plain_text
 
 
 def parse_text(text: str) -> Document[str]:
-    return Document([(text,)], lambda blocks: plain_text(blocks[0]), wrapped=True)
+    return Document([(text,)], lambda blocks, _: plain_text(blocks[0]), wrapped=True)

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from xml.parsers import expat
 
 from nmt.errors import InputError, LimitError
-from nmt.formats.document import MAX_NESTING, Block, Document, Span
+from nmt.formats.document import MAX_NESTING, Block, Document, Outcome, Span
 
 CDATA, CDATA_END = "<![CDATA[", "]]>"
 ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}
@@ -60,7 +60,7 @@ def parse_xml(text: str, outline: Outline | None = None) -> Document[str]:
     numbers = iter(range(len(text)))
     blocks = [_block(piece, numbers) for piece in pieces if isinstance(piece, list)]
 
-    def render(translations: Sequence[Block]) -> str:
+    def render(translations: Sequence[Block], outcome: Outcome) -> str:
         pairs = zip(blocks, translations, strict=True)
 
         def render_run(run: list[_Node]) -> str:

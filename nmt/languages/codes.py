@@ -10,6 +10,7 @@ from nmt.languages.pairs import USUAL_SCRIPTS, canonical_code
 
 OTHER_SPELLINGS = {"zt": "zh-hant", "pb": "pt", "iw": "he", "in": "id"}  # LibreTranslate's, and ISO's withdrawn ones
 SAME_LANGUAGE = {"no": "nb", "nb": "no", "tl": "fil", "fil": "tl"}  # models and clients use either code
+RIGHT_TO_LEFT = {"Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"}  # the scripts in everyday use
 
 
 def language_code(written: str, field: str) -> str:
@@ -44,6 +45,13 @@ def served_code(code: str, served: Collection[str], *, any_script: bool = False)
     language = without_script(code)
     other_scripts = sorted(other for other in served if any_script and without_script(other) == language)
     return next((c for c in (code, language, SAME_LANGUAGE.get(language), *other_scripts) if c in served), None)
+
+
+def is_right_to_left(tag: str) -> bool:
+    """Whether the tag's script, or else the usual one of its language, is written from right to left."""
+    language, *subtags = tag.split("-")
+    subtags += get_global("likely_subtags").get(language, "").split("_")[1:]
+    return next((subtag for subtag in subtags if len(subtag) == 4), "") in RIGHT_TO_LEFT
 
 
 def is_auto(written: str) -> bool:

@@ -92,11 +92,12 @@ class Pass(Generic[Content]):
 
     def result(self) -> tuple[list[Content], Translation]:
         """Each document in its own format, and all their sentences. Every section must be done."""
-        wholes: list[tuple[Content, str]] = [assembly.whole() for assembly in self.assemblies]
+        target = self._translator.languages.target.code
+        wholes: list[tuple[Content, str]] = [assembly.whole(target) for assembly in self.assemblies]
         return [content for content, _ in wholes], Translation(
             translation="\n".join(text for _, text in wholes),
             source_lang=self._translator.languages.source.code,
-            target_lang=self._translator.languages.target.code,
+            target_lang=target,
             model=self._translator.name,
             segments=[segment for assembly in self.assemblies for segment in assembly.final()],
             usage=self._run.usage,

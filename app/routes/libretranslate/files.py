@@ -17,7 +17,7 @@ from app.state import AppState
 from app.submission import Submission
 from docnmt import InputError
 from docnmt.plan import prose
-from nmt.formats.registry import SUFFIXES
+from nmt.formats.registry import SUFFIXES, result_suffix
 from nmt.languages.codes import is_auto, language_name
 
 
@@ -38,6 +38,7 @@ def uploads(state: AppState) -> APIRouter:
         submission, token = _submission(upload, state), secrets.token_hex(16)  # downloads send no API key
         file, result = state.service.translate(submission, progress)
         id = state.jobs.add_done(with_secret("", token), JobResult(submission.options, result, file))
+        suffix = result_suffix(submission.options.filename, submission.options.format).lower()
         path = f"{request.url.path.rpartition('/')[0]}/download_file/{id}-{token}{suffix}"
         return {"translatedFileUrl": str(request.url.replace(path=path, query=""))}  # the query may hold the key
 

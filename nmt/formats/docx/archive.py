@@ -10,7 +10,7 @@ from functools import partial
 from lxml import etree
 
 from nmt.errors import InputError, LimitError
-from nmt.formats.document import Block, Document
+from nmt.formats.document import Block, Document, Outcome
 from nmt.formats.docx.paragraphs import Story
 from nmt.formats.docx.runs import Element, word_name
 
@@ -35,7 +35,7 @@ def parse_docx(content: bytes) -> Document[bytes]:
     return Document([block for _, story in stories for block in story.blocks], partial(_render, content))
 
 
-def _render(content: bytes, blocks: Sequence[Block]) -> bytes:
+def _render(content: bytes, blocks: Sequence[Block], outcome: Outcome) -> bytes:
     # Writing modifies the XML trees, so each call parses the file again.
     parts = _unpack(content)
     start, changed = 0, False

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 
-from nmt.formats.document import Block, Document, Span
+from nmt.formats.document import Block, Document, Outcome, Span
 from nmt.formats.html.nodes import BLOCKS, NEVER_TRANSLATED, Kind, Node, NodeParser
 
 SPACE = " \t\n\r\f"  # the white space that browsers collapse; no-break spaces are not part of it
@@ -44,7 +44,7 @@ def parse_html(
     # If the page declares another charset, write character references, which mean the same in every encoding.
     encoding = "utf-8" if parser.charset in ("", "utf-8", "utf8") else "ascii"
 
-    def render(translations: Sequence[Block]) -> str:
+    def render(translations: Sequence[Block], outcome: Outcome) -> str:
         pieces, position = [], 0
         for (start, end), block, translation in zip(ranges, blocks, translations, strict=True):
             if translation != block:

@@ -9,7 +9,7 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from nmt.errors import LimitError
-from nmt.formats.document import MAX_NESTING, Block, Document
+from nmt.formats.document import MAX_NESTING, Block, Document, Outcome
 from nmt.formats.html import parse_html
 from nmt.formats.markdown.inline_reader import NO_TRANSLATE, has_prose, read_inline
 from nmt.formats.markdown.inline_writer import Container, write_inline
@@ -36,7 +36,7 @@ class _Region:
 def parse_markdown(text: str) -> Document[str]:
     regions = list(_Source(text).regions())
 
-    def render(blocks: Sequence[Block]) -> str:
+    def render(blocks: Sequence[Block], outcome: Outcome) -> str:
         remaining, parts, position = iter(blocks), [], 0
         for region in regions:
             translated = list(islice(remaining, len(region.blocks)))
@@ -126,7 +126,7 @@ class _Source:
             self.offsets[last] + len(self.lines[last]),
             self._newline(row, max(0, column - (len(lines[0]) - len(first)))),
             document.blocks,
-            lambda blocks: _as_html_block(document.render(blocks)),
+            lambda blocks: _as_html_block(document.render(blocks, Outcome())),
         )
 
     def _newline(self, row: int, column: int) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from nmt.formats.document import Block, Document, plain_text
+from nmt.formats.document import Block, Document, Outcome, plain_text
 from nmt.formats.subtitles.cues import SRT, VTT, Cue, Dialect, read_cues
 from nmt.formats.subtitles.layout import SENTENCE_END, lay_out, standalone_tags
 from nmt.formats.subtitles.turns import Turn, merged, read_turns
@@ -38,7 +38,7 @@ def _parse(text: str, dialect: Dialect) -> Document[str]:
         previous = cue if joinable else None
     blocks = [tuple(merged([node for turn in group for node in (" ", *turn.block)][1:])) for group in groups]
 
-    def render(translations: Sequence[Block]) -> str:
+    def render(translations: Sequence[Block], outcome: Outcome) -> str:
         pieces, position = [], 0
         for group, block, translation in zip(groups, blocks, translations, strict=True):
             if translation != block:

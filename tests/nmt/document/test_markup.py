@@ -95,7 +95,7 @@ def test_every_format_still_parses_and_keeps_its_code_whatever_the_model_writes(
 @pytest.mark.parametrize("seed", range(300))
 def test_every_span_survives_under_its_parent_and_no_text_is_lost(seed):
     block, rendered = random_block(Random(seed), iter(range(10**6))), []
-    document = Document([block], lambda blocks: rendered.extend(blocks) or "")
+    document = Document([block], lambda blocks, _: rendered.extend(blocks) or "")
     _, result = copier(babbler(seed)).translate_parsed(document, Options())
     assert sorted(family(rendered[0])) == sorted(family(block))
     written = "".join(plain_text(rendered[0]).split())
@@ -164,4 +164,18 @@ def test_lines_and_columns(format, document, sentences):
     assert [segment.source for segment in result.segments] == sentences
     assert [result.translation.count(mark) for mark in ("\n", "<br>", "\t")] == [
         document.count(mark) for mark in ("\n", "<br>", "\t")
+    ]
+
+
+def test_a_format_reads_the_warnings_of_its_blocks_and_adds_its_own():
+    def render(blocks, outcome):
+        outcome.warn(1, "It no longer fits.")
+        return f"{outcome.source_lang} {outcome.target_lang} {outcome.right_to_left} {list(outcome.warnings)}"
+
+    document = Document([(Span(0, ("we",)), " so ", Span(1, ("it",)), "."), ("Go on. Stop.",)], render)
+    content, result = copier(lambda _: "Na.").translate_parsed(document, Options())
+    assert content == "en de False [0]"
+    assert [[(d.kind, d.message) for d in s.doubts] for s in result.segments[1:]] == [
+        [("markup", "It no longer fits.")],
+        [],
     ]

@@ -4,7 +4,7 @@ import pytest
 from lxml import etree
 
 from nmt.errors import InputError, LimitError
-from nmt.formats.document import MAX_NESTING, Span
+from nmt.formats.document import MAX_NESTING, Outcome, Span
 from nmt.formats.xml import Outline, parse_xml
 from tests.nmt.formats.scrambling import rewritten, scrambled
 
@@ -20,7 +20,7 @@ def shape(block):
 
 def translated(source, rewrite=str.upper, outline=IGNORING):
     document = parse_xml(source, outline)
-    return document.render([rewritten(block, rewrite) for block in document.blocks])
+    return document.render([rewritten(block, rewrite) for block in document.blocks], Outcome())
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def translated(source, rewrite=str.upper, outline=IGNORING):
 def test_blocks(source, outline, expected):
     document = parse_xml(source, outline)
     assert [shape(block) for block in document.blocks] == expected
-    assert document.render(document.blocks) == source
+    assert document.render(document.blocks, Outcome()) == source
 
 
 def test_only_the_words_change():
@@ -126,8 +126,10 @@ def test_markup_survives_any_translation():
         source = well_formed(random) + well_formed(random)
         outline = Outline({"x"}, random.choice([(), {"p"}]), {"r"}, detect=random.random() < 0.7)
         document = parse_xml(source, outline)
-        assert document.render(document.blocks) == source
-        assert elements(document.render([scrambled(block, random) for block in document.blocks])) == elements(source)
+        assert document.render(document.blocks, Outcome()) == source
+        assert elements(
+            document.render([scrambled(block, random) for block in document.blocks], Outcome())
+        ) == elements(source)
         assert "tea" not in translated(source, outline=Outline()).replace("TEA", "")
 
 
@@ -140,5 +142,5 @@ def test_any_input_is_refused_or_comes_back_whole():
         except InputError:
             continue
         accepted += 1
-        assert document.render(document.blocks) == source
+        assert document.render(document.blocks, Outcome()) == source
     assert accepted > 100

@@ -9,7 +9,7 @@ import pytest
 from lxml import etree
 
 from nmt.errors import InputError, LimitError
-from nmt.formats.document import MAX_NESTING, plain_text
+from nmt.formats.document import MAX_NESTING, Outcome, plain_text
 from nmt.formats.docx import parse_docx
 from nmt.formats.docx.archive import MAX_UNPACKED_BYTES, MAX_XML_BYTES
 from nmt.formats.docx.runs import MAX_RUN_PROPERTIES
@@ -58,7 +58,7 @@ def outline(block):
 
 
 def shouted(document):
-    return document.render([rewritten(block, str.upper) for block in document.blocks])
+    return document.render([rewritten(block, str.upper) for block in document.blocks], Outcome())
 
 
 def body(content):
@@ -115,7 +115,7 @@ def test_runs_that_look_alike_are_one_text():
 def test_only_what_differs_from_the_prevailing_formatting_is_a_span():
     document = parsed(run("Nur ", BOLD), run("heute geöffnet", ITALIC), run(" für alle", ITALIC))
     assert outline(document.blocks[0]) == [["Nur "], "heute geöffnet für alle"]
-    result = document.render([("Open ", replace(document.blocks[0][0], children=("only",)), " today")])
+    result = document.render([("Open ", replace(document.blocks[0][0], children=("only",)), " today")], Outcome())
     assert select(result, "//w:r[w:rPr/w:b]/w:t/text()") == ["only"]
     assert select(result, "//w:r[w:rPr/w:i]/w:t[@xml:space='preserve']/text()") == ["Open ", " today"]
 
@@ -123,7 +123,7 @@ def test_only_what_differs_from_the_prevailing_formatting_is_a_span():
 def test_an_unchanged_paragraph_keeps_its_runs_and_a_changed_one_its_style():
     style = '<w:pPr><w:pStyle w:val="Titel"/></w:pPr>'
     document = parse_docx(docx_bytes(paragraph(style, run("ei"), run("ns")) + paragraph(run("zw"), run("ei"))))
-    result = document.render([("one",), document.blocks[1]])
+    result = document.render([("one",), document.blocks[1]], Outcome())
     assert select(result, "//w:t/text()") == ["one", "zw", "ei"]
     assert select(result, "//w:p/*[1]/w:pStyle/@w:val") == ["Titel"]
 
@@ -185,7 +185,7 @@ def test_both_copies_of_a_text_box_get_one_translation():
 def test_a_bookmark_stays_around_its_words_when_its_ends_swap():
     start, end = '<w:bookmarkStart w:id="1" w:name="hier"/>', '<w:bookmarkEnd w:id="1"/>'
     document = parsed(run("a"), start, run("b"), end, run("c"))
-    result = document.render([document.blocks[0][::-1]])
+    result = document.render([document.blocks[0][::-1]], Outcome())
     expected = docx_bytes(paragraph(run("c"), start, run("b"), end, run("a")))
     assert etree.tostring(body(result)) == etree.tostring(body(expected))
 
@@ -197,7 +197,7 @@ def test_a_no_break_hyphen_is_read_as_a_plain_one_and_restored():
 
 
 def test_any_characters_may_be_written():
-    result = parse_docx(HELLO).render([("a\x00\x0b\ud800\uffff <&>\tb\nc",)])
+    result = parse_docx(HELLO).render([("a\x00\x0b\ud800\uffff <&>\tb\nc",)], Outcome())
     assert outline(parse_docx(result).blocks[0]) == ["a <&>", ("\t",), "b", ("\n",), "c"]
 
 
@@ -331,12 +331,12 @@ def test_identity_changes_nothing_and_hostile_translations_damage_nothing(seed):
     random = Random(seed)
     content = docx_bytes(random_body(random))
     document = parse_docx(content)
-    assert document.render(document.blocks) == content
+    assert document.render(document.blocks, Outcome()) == content
     assert [text.upper() for text in texts(shouted(document))] == [text.upper() for text in texts(content)]
 
     blocks = [scrambled(block, random) for block in document.blocks]
-    result = document.render(blocks)
-    assert result == document.render(blocks)
+    result = document.render(blocks, Outcome())
+    assert result == document.render(blocks, Outcome())
     before, after = body(content), body(result)
     assert markup(after) == markup(before)
     assert fields(after) == fields(before)

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from nmt.errors import LimitError
-from nmt.formats.document import MAX_NESTING, Span, plain_text
+from nmt.formats.document import MAX_NESTING, Outcome, Span, plain_text
 from nmt.formats.html import parse_html
 from tests.nmt.formats.scrambling import rewritten, scrambled
 
@@ -19,7 +19,7 @@ def shape(block):
 
 def translated(source, rewrite):
     document = parse_html(source)
-    return document.render([rewritten(block, rewrite) for block in document.blocks])
+    return document.render([rewritten(block, rewrite) for block in document.blocks], Outcome())
 
 
 EXAMPLES = [
@@ -57,7 +57,7 @@ EXAMPLES = [
 def test_blocks(source, expected):
     document = parse_html(source)
     assert [shape(block) for block in document.blocks] == expected
-    assert document.render(document.blocks) == source
+    assert document.render(document.blocks, Outcome()) == source
     assert parse_html(source.replace("\n", "\r\n")).blocks == document.blocks
 
 
@@ -79,7 +79,7 @@ def test_text_is_escaped_for_the_declared_charset(head, expected):
 
 def test_misnested_tags_keep_their_order():
     document = parse_html("a<b>b<i>c</b>d</i>e")
-    assert document.render([document.blocks[0][::-1]]) == "e<b>d<i>c</b>b</i>a"
+    assert document.render([document.blocks[0][::-1]], Outcome()) == "e<b>d<i>c</b>b</i>a"
 
 
 def test_only_spans_count_as_nesting():
@@ -138,8 +138,8 @@ def test_identity_returns_any_input():
     for _ in range(500):
         source = "".join(random.choices(SOUP + JUNK, k=20))
         document = parse_html(source)
-        assert document.render(document.blocks) == source
-        document.render([scrambled(block, random) for block in document.blocks])
+        assert document.render(document.blocks, Outcome()) == source
+        document.render([scrambled(block, random) for block in document.blocks], Outcome())
 
 
 @pytest.mark.parametrize("soup", [False, True])
@@ -149,7 +149,7 @@ def test_markup_survives_any_translation(soup):
         source = "".join(random.choices(SOUP, k=25)) if soup else well_formed(random)
         document = parse_html(source)
         blocks = [scrambled(block, random) for block in document.blocks]
-        result = document.render(blocks)
+        result = document.render(blocks, Outcome())
         assert letters(parse_html(result).blocks) == letters(blocks)
         assert [result.count(kept) for kept in KEPT] == [source.count(kept) for kept in KEPT]
         assert sorted(re.findall(r"<[/\w][^<>]*>", result)) == sorted(re.findall(r"<[/\w][^<>]*>", source))

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.footnote import footnote_plugin
 
 from nmt.errors import LimitError
-from nmt.formats.document import Span, plain_text
+from nmt.formats.document import Outcome, Span, plain_text
 from nmt.formats.markdown import parse_markdown
 from tests.nmt.formats.scrambling import WORDS, rewritten, scrambled
 
@@ -18,11 +18,11 @@ ORACLE = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(footnot
 
 def shouted(text):
     document = parse_markdown(text)
-    return document.render([rewritten(block, str.upper) for block in document.blocks])
+    return document.render([rewritten(block, str.upper) for block in document.blocks], Outcome())
 
 
 def with_block(text, *nodes):
-    return parse_markdown(text).render([nodes])
+    return parse_markdown(text).render([nodes], Outcome())
 
 
 def spans(text):
@@ -64,7 +64,7 @@ EXAMPLES = [
 def test_only_prose_changes(source, expected, newline):
     text = source.replace("\n", newline)
     document = parse_markdown(text)
-    assert document.render(document.blocks) == text
+    assert document.render(document.blocks, Outcome()) == text
     assert document.blocks == parse_markdown(source).blocks
     assert shouted(text) == expected.replace("\n", newline)
 
@@ -180,9 +180,9 @@ def test_structure_and_text_survive_any_translation(seed):
     for _ in range(30):
         text = random_document(random)
         document = parse_markdown(text)
-        assert document.render(document.blocks) == text
+        assert document.render(document.blocks, Outcome()) == text
         blocks = [scrambled(block, random) for block in document.blocks]
-        output = document.render(blocks)
+        output = document.render(blocks, Outcome())
         assert skeleton(output) == skeleton(text), output
         assert [list(styled(block)) for block in parse_markdown(output).blocks] == [
             list(styled(block)) for block in blocks
@@ -194,7 +194,7 @@ def test_an_html_block_stays_one(text):
     random, document = Random(0), parse_markdown(text)
     for _ in range(50):
         blocks = [scrambled(block, random) for block in document.blocks]
-        output = document.render(blocks)
+        output = document.render(blocks, Outcome())
         assert skeleton(output) == skeleton(text), output
         shown = unescape(re.sub(r"<[^>]*>", "", ORACLE.render(output)))
         assert "".join(shown.split()) == "".join("".join(map(plain_text, blocks)).split())
@@ -207,5 +207,5 @@ def test_any_source_is_spliced_without_harm_to_its_blocks():
     for _ in range(400):
         text = "".join(random.choices(atoms, k=10))
         document = parse_markdown(text)
-        assert document.render(document.blocks) == text
+        assert document.render(document.blocks, Outcome()) == text
         assert [row[:2] for row in skeleton(shouted(text))] == [row[:2] for row in skeleton(text)], text

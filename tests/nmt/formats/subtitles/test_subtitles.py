@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from nmt.errors import InputError, LimitError
-from nmt.formats.document import MAX_NESTING, Span, plain_text
+from nmt.formats.document import MAX_NESTING, Outcome, Span, plain_text
 from nmt.formats.subtitles import parse_srt, parse_vtt
 from nmt.formats.subtitles.blocks import MAX_JOINED_CUES
 from nmt.formats.subtitles.cues import JOINER
@@ -76,13 +76,13 @@ def test_joins_stop_at_pauses_and_are_bounded():
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_layout(cues, translation, expected, newline):
     document = parse_srt(srt(*cues).replace("\n", newline))
-    assert document.render([(translation,)]) == srt(*expected).replace("\n", newline)
+    assert document.render([(translation,)], Outcome()) == srt(*expected).replace("\n", newline)
 
 
 def test_a_span_across_a_cut_is_closed_and_opened_again():
     document = parse_srt(srt("a <b>b</b>", "c d"))
     bold = document.blocks[0][1].tag
-    assert document.render([(Span(bold, ("one two",)),)]) == srt("<b>one</b>", "<b>two</b>")
+    assert document.render([(Span(bold, ("one two",)),)], Outcome()) == srt("<b>one</b>", "<b>two</b>")
 
 
 def test_webvtt_keeps_all_but_the_words():
@@ -94,12 +94,12 @@ def test_webvtt_keeps_all_but_the_words():
     document = parse_vtt(source)
     assert texts_of(document) == ["tea & cake", "now"]
     expected = source.replace("tea", "TEA").replace("cake", "CAKE").replace("now", "NOW")
-    assert document.render([rewritten(block, str.upper) for block in document.blocks]) == expected
+    assert document.render([rewritten(block, str.upper) for block in document.blocks], Outcome()) == expected
 
 
 def test_timestamps_keep_their_order():
     document = parse_vtt(vtt("a<00:00.500>b<00:01.000>c"))
-    assert document.render([document.blocks[0][::-1]]) == vtt("c<00:00.500>b<00:01.000>a")
+    assert document.render([document.blocks[0][::-1]], Outcome()) == vtt("c<00:00.500>b<00:01.000>a")
 
 
 def test_srt_may_lack_blank_lines_and_indexes():
@@ -159,10 +159,10 @@ def test_cues_survive_any_translation(write, parse, unescape):
         cues = ["\n".join(random.choices(LINES, k=random.randint(1, 2))) for _ in range(6)]
         source = write(*cues).replace("\n", newline)
         document = parse(source)
-        assert document.render(document.blocks) == source
+        assert document.render(document.blocks, Outcome()) == source
 
         blocks = [scrambled(block, random) for block in document.blocks]
-        result = document.render(blocks)
+        result = document.render(blocks, Outcome())
         assert TIMING.findall(result) == TIMING.findall(source)
         for kept in ["-->", newline * 2, "{\\an8}"]:
             assert result.count(kept) == source.count(kept)
