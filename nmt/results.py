@@ -11,6 +11,7 @@ from nmt.search_options import MAX_BEAM_SIZE, MAX_LENGTH_PENALTY
 MAX_TERMS = 10_000
 Term = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 CheckLevel = Literal["full", "rules"]
+Formality = Literal["auto", "formal", "informal"]
 
 
 class Options(Config):
@@ -28,6 +29,7 @@ class Options(Config):
     glossary: dict[Term, Term] = Field(
         default_factory=dict, max_length=MAX_TERMS, description="Source term -> the target term to use for it."
     )
+    formality: Formality = Field("auto", description="How the reader is addressed. `auto` follows the document's cues.")
     check: CheckLevel = Field("full", description="`rules` skips the check of meaning, which costs a model pass.")
     safeguards: bool = Field(
         True, description="False gives the bare model's output: nothing protected, checked or retried. For research."

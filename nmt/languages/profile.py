@@ -19,6 +19,7 @@ from babel.numbers import get_decimal_symbol, get_group_symbol
 from babel.units import format_compound_unit, format_unit
 
 from nmt.languages import cldr
+from nmt.languages.addressing import Addressing
 from nmt.languages.concepts import Concept
 
 Words = frozenset[str]
@@ -150,6 +151,7 @@ class Language:
     spelling: Spelling = Spelling()
     writing: Writing = Writing()
     context: ContextWords = ContextWords()
+    addressing: Addressing = field(default_factory=Addressing)
     conjunctions: Words = frozenset()  # begin a clause, so a long sentence may be cut before them
     name_titles: Pattern = NEVER  # show that the next word is a person's name
     not_a_surname: Pattern = NEVER  # an office or a kind of place, which may follow a title or a given name

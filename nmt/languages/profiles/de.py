@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
+from nmt.languages.addressing import Addressing, Cues
 from nmt.languages.concepts import Concept
 from nmt.languages.profile import (
     ContextWords,
@@ -264,6 +265,13 @@ PROFILE = Language(
         ),
         inclusive_form=_INCLUSIVE_FORM,
         plain_form=_plain_form,
+    ),
+    addressing=Addressing(
+        formal=Cues(r"(?<=[\w,] )(?-i:Sie|Ihnen|Ihr(?:e[mnrs]?)?)", salutation="sehr geehrte[rs]?"),
+        informal=Cues(
+            "du|dich|dir|dein(?:e[mnrs]?)?|euch|euer|eure[mnrs]?",
+            salutation=r"(?:liebe[rs]?|hallo) (?P<name>\w+)(?= ?[,!])",
+        ),
     ),
     conjunctions=words("aber als bevor damit dass denn nachdem obwohl oder sondern sowie und während weil wenn"),
     name_titles=r"(?<!\b(?:[Dd]ie|[Dd]e[mnr]|\w*[Ee]ine?[mnr]?|[Ii]hrer?) )(?:Frau|Familie)|Herrn?|Dr\.|Prof\.",

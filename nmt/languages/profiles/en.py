@@ -3,6 +3,7 @@
 import regex
 
 from nmt.languages.concepts import Concept
+from nmt.languages.english.addressing import ADDRESSING
 from nmt.languages.profile import (
     ContextWords,
     Inflection,
@@ -203,6 +204,7 @@ PROFILE = Language(
         final_apostrophe=r"(?<=\b\p{Ll}+s|in)['’](?= \p{L})",
         after_suspended_hyphen=words("and but nor or than through to versus vs"),
     ),
+    addressing=ADDRESSING,
     conjunctions=words("although and because but if or that unless when whereas which while who"),
     name_titles=r"(?:Mrs?|Ms|Dr|Prof)\.?|Miss|Sir",
     not_a_surname="President|Chair(?:man|woman)?|Speaker|Secretary|Justice|Mayor|Prime|World|America|Universe|Sea|River|"

@@ -2,6 +2,7 @@
 
 import regex
 
+from nmt.languages.addressing import Addressing, Cues
 from nmt.languages.concepts import Concept
 from nmt.languages.profile import (
     ContextWords,
@@ -71,6 +72,12 @@ PROFILE = Language(
         after_suspended_hyphen=words("o y"),
         inclusive_form=r"(?<!\w)\p{L}{2,}+(?<=[oe]s?|r|[Uu]n)(?:\(as?\)|/as?)(?!\w)",
         plain_form=lambda written: regex.split(r"\W", written)[0],
+    ),
+    addressing=Addressing(
+        formal=Cues("usted", salutation="estimad[oa]s?|muy señor(?:es)?"),
+        informal=Cues(
+            r"tú|tus?|ti|contigo|vosotr[oa]s|vuestr[oa]s?|eres|estás|tienes|puedes|quieres", salutation="querid[oa]s?"
+        ),
     ),
     conjunctions=words("aunque cuando donde mientras o pero porque pues que si sino y"),
 )

@@ -2,6 +2,7 @@
 
 import regex
 
+from nmt.languages.addressing import Addressing, Cues
 from nmt.languages.concepts import Concept
 from nmt.languages.profile import (
     ContextWords,
@@ -68,6 +69,10 @@ PROFILE = Language(
         after_suspended_hyphen=words("et ou"),
         inclusive_form=r"(?<!\w)\p{L}{2,}+(?:·(?:[lnt]?e|[eè]re|rice|euse|ve)s?(?:·s)?|\([lnt]?e\))(?!\w)",
         plain_form=lambda written: regex.sub(r"(?<=s)[·(].*|[·(].*?(?=s?$)", "", written, count=1),
+    ),
+    addressing=Addressing(
+        formal=Cues("vous|votre|vos|veuillez", salutation=r"(?:(?:cher|chère|bonjour) )?(?:madame|monsieur|messieurs)"),
+        informal=Cues("tu|toi|te|ta|tes|t['’]\\w+", salutation="salut|coucou"),
     ),
     conjunctions=words("car dont et lorsque mais ou où parce puisque quand que qui si tandis"),
 )

@@ -1,5 +1,6 @@
 """Italian."""
 
+from nmt.languages.addressing import Addressing, Cues
 from nmt.languages.concepts import Concept
 from nmt.languages.profile import (
     ContextWords,
@@ -64,5 +65,9 @@ PROFILE = Language(
     spelling=Spelling(one_letter_words=words("A E È I O"), short_negations=words("MAI NON")),
     context=ContextWords(optional_words=words("il lo la l i gli le un uno una lui lei loro esso essa essi esse")),
     writing=Writing(quotation_marks=(("«", "»"), ("“", "”")), after_suspended_hyphen=words("e o")),
+    addressing=Addressing(
+        formal=Cues(r"(?<=[\w,] )(?-i:Lei|Su[oa]|Suoi|Sue)", salutation="gentil[ei]|egregi[oa]|spettabile"),
+        informal=Cues("tu|ti|tu[oae]|tuoi|hai|puoi|vuoi", salutation="ciao"),
+    ),
     conjunctions=words("che dove e ma mentre o perché poiché quando se sebbene"),
 )

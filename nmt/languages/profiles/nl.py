@@ -1,5 +1,6 @@
 """Dutch."""
 
+from nmt.languages.addressing import Addressing, Cues
 from nmt.languages.concepts import Concept
 from nmt.languages.profile import (
     ContextWords,
@@ -61,6 +62,10 @@ PROFILE = Language(
         quotation_marks=(("“", "”"), ("‘", "’")),
         closed_compounds=True,
         after_suspended_hyphen=words("als dan en noch of tot"),
+    ),
+    addressing=Addressing(
+        formal=Cues("uw?", salutation="geachte"),
+        informal=Cues("je|jij|jouw?|jullie", salutation="hoi|lieve"),
     ),
     conjunctions=words("als dat en hoewel maar nadat of omdat terwijl voordat wanneer want zodat"),
 )

@@ -2,6 +2,7 @@
 
 import regex
 
+from nmt.languages.addressing import Addressing, Cues
 from nmt.languages.concepts import Concept
 from nmt.languages.profile import (
     ContextWords,
@@ -77,6 +78,13 @@ PROFILE = Language(
         after_suspended_hyphen=words("e ou"),
         inclusive_form=r"(?<!\w)(?:[OoAa]s?|\p{L}{2,}+(?<=[oe]s?|r|um))(?:\([ao]s?\)|/[ao]s?)(?!\w)",
         plain_form=lambda written: regex.split(r"\W", written)[0],
+    ),
+    addressing=Addressing(
+        formal=Cues(
+            "[oa] senhora?(?! (?-i:\\p{Lu}))|vossa excelência",
+            salutation=r"prezad[oa]s?|exm[oa]s?\.?|excelentíssim[oa]s?",
+        ),
+        informal=Cues("tu|ti|teus?|tuas?|contigo", salutation="oi|querid[oa]s?"),
     ),
     conjunctions=words("caso e embora enquanto mas onde ou pois porque quando que se"),
 )

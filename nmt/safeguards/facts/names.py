@@ -51,7 +51,7 @@ def read_names(text: str, reading: Reading) -> Iterator[Fact]:
         yield _name(text, match.span(), "address", exact=True)
     for match in _person(reading.languages).finditer(text, overlapped=True):
         words = match["name"].split()
-        is_given = all(part in _given_names(reading.languages) for part in words[0].split("-"))
+        is_given = all(part in given_names(reading.languages) for part in words[0].split("-"))
         is_given |= _has_foreign_letter(words[0].rpartition("-")[2], source) and len(words) > 1
         if (match["title"] or (is_given and len(words) > 1)) and not regex.fullmatch(
             source.not_a_surname, words[-is_given]
@@ -171,7 +171,7 @@ def _person(languages: LanguagePair) -> regex.Pattern[str]:
 
 
 @cache
-def _given_names(languages: LanguagePair) -> frozenset[str]:
+def given_names(languages: LanguagePair) -> frozenset[str]:
     """Faker's lists for both languages, without the names that are also words of the source language."""
     locales = [locale for language in languages for locale in language.name_locales]
     names = (import_module(f"faker.providers.person.{locale}").Provider.first_names for locale in locales)

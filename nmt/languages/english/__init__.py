@@ -1,0 +1,1 @@
+"""What the English profile knows beyond its word lists."""
