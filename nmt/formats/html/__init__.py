@@ -1,5 +1,8 @@
-"""HTML pages and fragments: `nodes` parses the source, and `blocks` finds the text and writes translations back."""
+"""HTML pages and fragments: `nodes` parses the source, and `blocks` finds the text and writes translations back.
 
-from nmt.formats.html.blocks import parse_html
+`attributes` knows which attributes hold text or name the language.
+"""
 
-__all__ = ["parse_html"]
+from nmt.formats.html.blocks import Page, parse_html
+
+__all__ = ["Page", "parse_html"]

@@ -10,6 +10,9 @@ from html.parser import HTMLParser
 
 from nmt.errors import LimitError
 from nmt.formats.document import MAX_NESTING
+from nmt.formats.html.attributes import StartTag
+
+MAX_TAGS = 500_000  # the longest articles of an encyclopedia have about a tenth as many
 
 
 def _names(names: str) -> frozenset[str]:
@@ -69,6 +72,7 @@ class Node:
     start: int
     end: int = 0
     name: str = ""
+    within: str = ""  # the name of the innermost block element around it
     text: str = ""  # only for TEXT and FIXED
     children: list["Node"] = field(default_factory=list)  # only for INLINE
     height: int = 0  # how deep inline elements nest in it
@@ -83,18 +87,22 @@ class _Element:
     block_depth: int  # the depth of the innermost open block element, which may be this one
     translated: bool
     never_translated: bool  # unlike translate="no", this cannot be undone by translate="yes" inside
+    is_page_number: bool = False
 
 
 class NodeParser(HTMLParser):
     """Tracks open elements only as far as is needed to inherit `translate` and to pair inline tags."""
 
     def __init__(
-        self, source: str, never_translated: frozenset[str] = NEVER_TRANSLATED, blocks: frozenset[str] = BLOCKS
+        self, source: str, ignored: frozenset[str] = frozenset(), blocks: frozenset[str] = BLOCKS, *, xml: bool = False
     ) -> None:
         super().__init__()
+        if source.count("<") > MAX_TAGS:
+            raise LimitError(f"The HTML has more than the limit of {MAX_TAGS:,} tags. Split it up.")
         self.nodes: list[Node] = []
+        self.tags: list[StartTag] = []  # those whose attributes may change
         self.charset = ""
-        self._source, self._never_translated, self._blocks = source, never_translated, blocks
+        self._source, self._ignored, self._blocks, self._xml = source, ignored, blocks, xml
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", source))]
         self._open = [_Element("", -1, 0, translated=True, never_translated=False)]
         self._depths: defaultdict[str, list[int]] = defaultdict(list)
@@ -106,21 +114,25 @@ class NodeParser(HTMLParser):
         self._add(Kind.BOUNDARY)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in VOID:
+        if tag in VOID and not self._xml:
             self.handle_startendtag(tag, attrs)
             return
         block = self._is_block(tag)
         if block:
             self._end_implied(tag)
         parent = self._open[-1]
-        never_translated = parent.never_translated or tag in self._never_translated
-        translated = not never_translated and _translated(dict(reversed(attrs)), parent.translated)
+        never_translated = parent.never_translated or tag in NEVER_TRANSLATED or tag in self._ignored
+        attributes = dict(reversed(attrs))
+        self._record(tag, attributes)
+        page_number = _is_page_number(attributes)
+        translated = not (never_translated or page_number) and _translated(attributes, parent.translated)
         self._add(Kind.BOUNDARY if block or translated != parent.translated else Kind.UNPAIRED, tag)
         depth, index = len(self._open), len(self.nodes) - 1
         if block or (translated and not parent.translated):
             self._last_unpaired = self._last_boundary = index + 1
         self._depths[tag].append(depth)
-        self._open.append(_Element(tag, index, depth if block else parent.block_depth, translated, never_translated))
+        block_depth = depth if block else parent.block_depth
+        self._open.append(_Element(tag, index, block_depth, translated, never_translated, page_number))
         if tag in RAW_TEXT:
             self.set_cdata_mode(tag)
 
@@ -132,11 +144,13 @@ class NodeParser(HTMLParser):
             self._add(Kind.BOUNDARY)
             self._last_unpaired = self._last_boundary = len(self.nodes)
         else:
-            self._add(Kind.BREAK if tag == "br" else Kind.INVISIBLE if tag in INVISIBLE else Kind.OBJECT)
+            invisible = tag in INVISIBLE or tag in ("a", "span")  # XHTML writes an anchor so
+            self._add(Kind.BREAK if tag == "br" else Kind.INVISIBLE if invisible else Kind.OBJECT)
+        self._record(tag, dict(reversed(attrs)))
 
     def handle_endtag(self, tag: str) -> None:
         inner, depth, block = self._open[-1], self._nearest([tag]), self._is_block(tag)
-        if tag == "br":
+        if tag == "br" and not self._xml:
             self._add(Kind.BREAK)
         elif inner.name == tag and inner.index >= self._last_unpaired:
             self._close(depth)
@@ -170,6 +184,14 @@ class NodeParser(HTMLParser):
     def unknown_decl(self, data: str) -> None:
         self._add(Kind.INVISIBLE)
 
+    def _record(self, tag: str, attributes: dict[str, str | None]) -> None:
+        parent = self._open[-1]
+        shown = (tag == "meta" or tag not in INVISIBLE) and not _is_page_number(attributes)
+        wanted = shown and (attributes or tag in ("html", "option")) and tag not in self._ignored
+        if wanted and not parent.never_translated and _translated(attributes, parent.translated):
+            source = self.get_starttag_text() or ""
+            self.tags.append(StartTag(tag, self._offset(), source, attributes, self._is_block(tag)))
+
     def _offset(self) -> int:
         line, column = self.getpos()
         return self._line_starts[line - 1] + column
@@ -183,7 +205,7 @@ class NodeParser(HTMLParser):
             if last.kind in (Kind.TEXT, Kind.FIXED) and not last.name:
                 last.text = unescape(self._source[last.start : start])
                 last.has_words = bool(last.text.strip())
-        self.nodes.append(Node(kind, start, name=name))
+        self.nodes.append(Node(kind, start, name=name, within=self._open[self._open[-1].block_depth].name))
 
     def _merge_inline(self, element: _Element) -> None:
         """At an inline element's end tag, merge its tags and content into one node."""
@@ -195,8 +217,10 @@ class NodeParser(HTMLParser):
             raise LimitError(
                 f"Line {self.getpos()[0]}: inline elements are nested over {MAX_NESTING} deep. Simplify the markup."
             )
-        if node.name in INVISIBLE:
+        if node.name in INVISIBLE or element.is_page_number:
             node.kind = Kind.INVISIBLE
+        elif node.name == "br":
+            node.kind = Kind.BREAK
         elif node.name in WORDLESS or all(child.kind in (Kind.OBJECT, Kind.INVISIBLE) for child in children):
             node.kind = Kind.OBJECT
         elif element.translated:
@@ -230,3 +254,8 @@ def _translated(attributes: dict[str, str | None], inherited: bool) -> bool:
     if choice == "no" or "notranslate" in (attributes.get("class") or "").lower().split():
         return False
     return choice == "yes" or inherited
+
+
+def _is_page_number(attributes: dict[str, str | None]) -> bool:
+    """Whether the element marks where a page of the printed book began, which is often inside a sentence."""
+    return attributes.get("role") == "doc-pagebreak" or "pagebreak" in (attributes.get("epub:type") or "").split()

@@ -31,7 +31,7 @@ EXAMPLES = [
     ("<p>Use <my-tag\nx=1>this <em>one</em></my-tag>.", ["Use [this [one]]."]),
     ("<li><a href=x><img src=y> <b>Home</b></a></li>", ["Home"]),
     ("One <br> two</br>three<br/>", ["One{\n}two{\n}three"]),
-    ("A <img alt=b> c <!-- d --> e <script>'<p>f'</script>g", ["A [] c []e []g"]),
+    ("A <img src=b> c <!-- d --> e <script>'<p>f'</script>g", ["A [] c []e []g"]),
     ("Run <code>ls\n<b>-l</b></code> or <KBD>F1</KBD>", ["Run {ls -l} or {F1}"]),
     ("<pre>a <b translate=yes>b</b></pre><textarea><p>c</textarea><p><code>d</code> <var>e</var>", []),
     ("See <svg><title>a</title><path/><text>b</text></svg> and <math><mi>x</mi></math>.", ["See [] and {x}."]),
@@ -93,7 +93,7 @@ def test_only_spans_count_as_nesting():
 
 
 KEPT = ["<code>keep &lt;1</code>", "<script>keep('<b>')</script>", "<u translate=no>keep <b>2</b></u>", "<!-- keep -->"]
-LEAVES = ["tea", " two words ", "\r\n", "&amp;", "&nbsp;", "a < b", "<br>", "<img alt='a>b'>", *KEPT]
+LEAVES = ["tea", " two words ", "\r\n", "&amp;", "&nbsp;", "a < b", "<br>", "<img src='a>b'>", *KEPT]
 SOUP = [*LEAVES, "<p>", "</P>", "<li>", "<b>", "</b>", "<I>", "</i>", "<a href=x>", "</a>", "<td>", "<div>", "</div>"]
 JUNK = ["<", "&", "</", "<!", "<![", "<a b='", "'", ">", "<title>", "</title>", "<svg>", "<pre>", "<i translate=no>"]
 
