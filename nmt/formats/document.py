@@ -31,7 +31,7 @@ Block = tuple[str | Span, ...]
 class Outcome:
     """What a format is told about the translation when it renders it, and its way to add a warning."""
 
-    source_lang: str = ""  # a tag such as "de", "zh-Hant" or "en-GB"; empty if it is not known
+    source_lang: str = ""  # a BCP 47 tag, which may have a script or a region; empty if it is not known
     target_lang: str = ""
     right_to_left: bool = False  # of the target
     warnings: Mapping[int, Sequence[str]] = field(default_factory=dict)  # by block number, for the blocks that have any
