@@ -25,13 +25,14 @@ class Objective(nn.Module):
         super().__init__()
         self.model, self.config = model, config
         self.anchor = anchor.requires_grad_(False) if anchor else None
-        self.loss_weights = [config.alpha, 1 - config.alpha] if isinstance(model, Cascade) else [1.0]
+        reconstructs = isinstance(model, Cascade) and config.reconstructed
+        self.loss_weights = [config.alpha, 1 - config.alpha] if reconstructs else [1.0]
         self.prompt_tokens = 0 if model.config.variant == "re-context" else prompt_tokens
 
     def counts(self, batch: Batch) -> Tensor:
         """The number of tokens in each loss. Forced prefixes and prompts are inputs, so they do not count."""
         counts = [(batch.target.lengths - batch.forced).sum()]
-        if isinstance(self.model, Cascade):
+        if isinstance(self.model, Cascade) and self.config.reconstructed:
             subset = self._rows_to_reconstruct(batch)
             counts.append((self.model.roles(subset.source, subset.context)[1].lengths - self.prompt_tokens).sum())
         return torch.stack(counts)
@@ -41,7 +42,7 @@ class Objective(nn.Module):
         subset = self._rows_to_reconstruct(batch)
         if isinstance(self.model, Cascade) and subset is not batch:
             translation = self.model.translation(batch.source, batch.context, batch.target)
-            reconstructions = [self.model.reconstruction(subset.source, subset.context)]
+            reconstructions = [self.model.reconstruction(subset.source, subset.context)] if len(subset.forced) else []
         else:
             translation, *reconstructions = self.model(batch.source, batch.context, batch.target)
         others = [self._cross_entropy(*_scored_tokens(r, self.prompt_tokens)[:2]).sum() for r in reconstructions]

@@ -89,6 +89,7 @@ class SubwordTraining(Config):
 class Base(Config):
     model: str
     adapter_rank: NonNegativeInt = 0  # 0 trains every weight
+    decoder_only: bool = False  # adapt only the final decoder, so that no gradient is computed for the other stacks
     half_precision: bool = False  # store the adapters in 16 bits
 
 
@@ -105,7 +106,7 @@ class Training(Config):
     clip_norm: float = Field(1.0, ge=0)  # 0: no clipping
     label_smoothing: float = Field(0.1, ge=0, lt=1)
     alpha: float = Field(0.5, gt=0, le=1)  # the weight of translation in a cascade's loss
-    reconstructed: float = Field(1.0, gt=0, le=1)  # the share of a batch that a cascade reconstructs
+    reconstructed: float = Field(1.0, ge=0, le=1)  # the share of a batch that a cascade reconstructs
     anchor: float = Field(0.0, ge=0, le=1)  # the weight of distillation from the base; the reference gets the rest
     # The loss weight of the tokens that depend on context. These are always trained on the reference.
     focus_weight: float = Field(1.0, gt=0)
@@ -164,6 +165,10 @@ class Recipe(Config):
             )
         if self.data.mined and not self.examples.needs_tagger:
             raise ValueError("data.mined needs examples.selected or examples.synthetic")
+        if self.base and self.base.decoder_only and not self.base.adapter_rank:
+            raise ValueError("base.decoder_only needs a base.adapter_rank above 0")
+        if self.model.readout and not self.training.reconstructed:
+            raise ValueError("model.readout needs a training.reconstructed above 0")
         if self.training.anchor and self.base is None:
             raise ValueError("training.anchor needs a base.model")
         if self.examples.needs_tagger and {self.data.source_lang, self.data.target_lang} != {"de", "en"}:

@@ -1,6 +1,7 @@
 """A model as PyTorch modules: loaded from a bundle, a folder or the hub, and saved as a bundle."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import torch
@@ -16,7 +17,7 @@ from nmt.checkpoints.location import Location
 from nmt.checkpoints.manifest import Manifest, Task
 from nmt.checkpoints.subwords import Subwords
 from nmt.errors import ModelError
-from nmt.model.adapters import add_adapters, merged, trainable_weights
+from nmt.model.adapters import adapter_weights, add_adapters, merged, trainable_weights
 from nmt.model.architectures import Transformer, build_model
 from nmt.model.warm_start import warm_start
 
@@ -29,6 +30,8 @@ class Checkpoint:
     manifest: Manifest
     subwords: Subwords
     base: "Checkpoint | None" = None  # the model without its adapters, if that one writes the drafts
+    # The stored weights of the adapters that have been merged into `model`. Further adapters are saved on top of them.
+    merged_adapters: Mapping[str, torch.Tensor] = field(default_factory=dict)
 
     def for_task(self, task: Task) -> "Checkpoint":
         return self.base if self.base and task == "draft" else self
@@ -47,9 +50,11 @@ def load_checkpoint(location: Location) -> Checkpoint:
 
 
 def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
-    """If the manifest names an adapter's base, only the weights that are being trained are stored."""
-    model = checkpoint.model
-    weights = trainable_weights(model) if checkpoint.manifest.adapter else merged(model).state_dict()
+    """If the manifest names an adapter's base, only the weights that differ from that base's are stored."""
+    model, adapter = checkpoint.model, checkpoint.manifest.adapter
+    weights = (
+        adapter_weights(model, adapter.rank, checkpoint.merged_adapters) if adapter else merged(model).state_dict()
+    )
     dtype = torch.float16 if checkpoint.manifest.precision == "fp16" else None
     with replacing_folder(folder) as new:
         save_file(
@@ -84,4 +89,5 @@ def _load_bundle(folder: Path) -> Checkpoint:
     if base and manifest.base_drafts:
         base = replace(base, manifest=base.manifest.model_copy(update={"directions": manifest.directions}))
     whole = manifest.model_copy(update={"adapter": None, "precision": "fp32"})
-    return Checkpoint(model.eval(), whole, bundle.subwords, base if manifest.base_drafts else None)
+    drafter = base if manifest.base_drafts else None
+    return Checkpoint(model.eval(), whole, bundle.subwords, drafter, weights if adapter else {})

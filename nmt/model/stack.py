@@ -154,7 +154,8 @@ class Stack(nn.Module):
         return x * (positions > 0).unsqueeze(2).to(x.dtype) if self.zero_start else x
 
     def _layout(self, padding: Tensor) -> Layout:
-        if self.training or padding.is_cuda:  # packing would make a GPU wait for the token count
+        # Packing would make a GPU wait for the token count, and would change the masks that a seed gives dropout.
+        if padding.is_cuda or (self.training and self.dropout.p):
             return Layout(self.heads)
         real = padding[:, 0, 0] == 0
         return Packed(self.heads, real | (arange_like(real.long(), real.shape[1]) == 0))  # a sentence may be empty

@@ -1,4 +1,4 @@
-"""Initialising any architecture from the weights of a sentence-level model.
+"""Initialising any architecture from the weights of a sentence-level model, or of one of its own kind.
 
 Adapter bundles store only what training changed, so this mapping is part of their format.
 """
@@ -18,7 +18,7 @@ def warm_start(base: Transformer, arrangement: Arrangement) -> tuple[Transformer
     known, weights = base.state_dict(), model.state_dict()
     fresh = set()
     for name, weight in weights.items():
-        counterpart = _counterpart(name, model.config)
+        counterpart = name if name in known else _counterpart(name, model.config)
         if counterpart in known:
             weight.copy_(known[counterpart])
         else:

@@ -48,3 +48,6 @@ def test_a_cascade_reconstructs_its_share_of_a_batch(batch):
     first = batch.rows(slice(1))
     torch.testing.assert_close(half(batch), torch.stack([whole(batch)[0], whole(first)[1]]))
     assert half.counts(batch).tolist() == [whole.counts(batch)[0], whole.counts(first)[1]]
+    none = Objective(model, Training(reconstructed=0), 0).eval()
+    torch.testing.assert_close(none(batch), whole(batch)[:1])
+    assert (none.counts(batch).tolist(), none.loss_weights) == ([whole.counts(batch)[0]], [1])

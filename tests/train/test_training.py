@@ -183,7 +183,7 @@ def test_an_adapter_bundle_holds_only_what_differs_from_its_base_on_the_hub(tmp_
 
 
 @pytest.mark.parametrize("format", [None, "onnx", "torchscript"])
-def test_the_base_makes_an_adapters_drafts(tmp_path, bases, monkeypatch, format):
+def test_the_base_makes_the_drafts_of_an_anchored_adapter_only(tmp_path, bases, monkeypatch, format):
     def score(model, **options):
         hardware = docnmt.Hardware(runtime=format if model == out else "torch", device="cpu", threads=1)
         chosen = Options(safeguards=False, **options)
@@ -192,11 +192,13 @@ def test_the_base_makes_an_adapters_drafts(tmp_path, bases, monkeypatch, format)
     monkeypatch.setattr(hub, "download", lambda hub_id, revision: bases / (revision or "marian"))
     adapting = ["base.model=someone/opus", "base.adapter_rank=2", "training.warmup_steps=1", "training.rate=0.05"]
     drafting, out = train(tmp_path / "drafting", *adapting, "context.redo_margin=1"), tmp_path / "out"
+    expected = pytest.approx(score(bases / "marian"), abs=0.01)
+    assert score(drafting) == score(drafting, use_context=False) != expected  # what was learnt is not bypassed
+    anchored = read_manifest(drafting).model_copy(update={"base_drafts": True})
+    (drafting / "manifest.json").write_text(anchored.model_dump_json())
     if format:
         docnmt.export(drafting, drafting := out, format=format)
-    expected = pytest.approx(score(bases / "marian"), abs=0.01)
     assert score(drafting) == score(drafting, use_context=False) == expected
-    assert score(train(tmp_path / "direct", *adapting)) != expected
 
 
 def test_a_cascade_adapted_from_t5_begins_as_t5(tmp_path, from_hub):
@@ -210,8 +212,9 @@ def test_a_cascade_adapted_from_t5_begins_as_t5(tmp_path, from_hub):
     assert result.segments[1].translation == "Das Haus ist wunderbar."
 
 
-def test_a_base_must_be_a_sentence_model_of_the_pair(tmp_path, bases, toy_cascade):
-    with pytest.raises(InputError, match="must be a sentence model"):
-        train(tmp_path, f"base.model={toy_cascade}")
+def test_a_base_must_fit_the_recipe(tmp_path, bases):
+    save_checkpoint(tiny.checkpoint(**tiny.SYSTEMS["concat"]), tmp_path / "concat")
+    with pytest.raises(InputError, match=r"a concat model, which keeps its model\.architecture"):
+        train(tmp_path, f"base.model={tmp_path / 'concat'}")
     with pytest.raises(InputError, match="does not translate de-en"):
         train(tmp_path, f"base.model={bases / 'bundle'}", "data.source_lang=de", "data.target_lang=en")
