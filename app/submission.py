@@ -31,7 +31,7 @@ class SubmissionOptions(TranslationRequest):
 
     kind: Literal["text", "sentences", "file"]
     format: Format = "text"
-    encoding: str = "UTF-8"
+    encoding: str = ""
     filename: str = "document"
     details: bool = False
 

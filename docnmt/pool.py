@@ -92,7 +92,7 @@ class ModelPool:
         target_lang: str,
         *,
         format: Format,
-        encoding: str = "UTF-8",
+        encoding: str | None = None,
         source_lang: str | None = None,
         model: str | None = None,
         options: Options | None = None,

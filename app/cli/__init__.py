@@ -2,6 +2,8 @@
 
 import logging
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 from pydantic import ValidationError
@@ -33,6 +35,21 @@ cli = typer.Typer(
 )
 for command in COMMANDS:
     cli.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print("docnmt", version("docnmt"))
+        raise typer.Exit
+
+
+@cli.callback()
+def _shared_options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -6,8 +6,9 @@ import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from docnmt import CheckedPair, InputError, Segment
 from nmt.atomic_write import write_text
+from nmt.errors import InputError
+from nmt.results import CheckedPair, Segment
 
 logger = logging.getLogger(__name__)
 

@@ -1,47 +1,65 @@
 """The command `translate`."""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from app.cli.options import MODEL_HELP, BeamSize, Check, Device, Precision, ReviewFile, Runtime, Threads
+from nmt.errors import InputError
 
 
 def translate(
-    file: Annotated[Path, Argument(help="A file, a folder of them, or - for standard input.")],
+    files: Annotated[list[Path], Argument(help="Files, folders of them, or - for standard input.")],
     to: Annotated[str, Option(help="The target language, such as en.")],
     source: Annotated[str | None, Option("--from", help="The source language; detected by default.")] = None,
     model: Annotated[str | None, Option(help=MODEL_HELP)] = None,
     output: Annotated[
         Path | None,
-        Option("--output", "-o", help="By default standard output, or NAME.LANGUAGE for a DOCX or a folder."),
+        Option("--output", "-o", help="By default standard output for one text file, and otherwise NAME.LANGUAGE."),
     ] = None,
-    format: Annotated[
-        Literal["text", "markdown", "html", "srt", "vtt", "docx"] | None,
-        Option(case_sensitive=False, help="By default, what the extension says."),
+    format: Annotated[str | None, Option(help="Such as markdown or json. By default, what the extension says.")] = None,
+    encoding: Annotated[
+        str | None, Option(help="Of text files; by default what they declare, or UTF-8. Translations are in UTF-8.")
     ] = None,
-    encoding: Annotated[str, Option(help="Of text files. Translations are written in UTF-8.")] = "UTF-8",
     glossary: Annotated[Path | None, Option(help='A JSON file such as {"Auftrag": "work order"}.')] = None,
     context: Annotated[bool, Option(help="Read the neighbouring sentences.")] = True,
     check: Check = "full",
     review: ReviewFile = None,
     beam_size: BeamSize = None,
+    server: Annotated[str | None, Option(metavar="URL", help="Translate on this running docnmt server.")] = None,
+    api_key: Annotated[str | None, Option(envvar="DOCNMT_API_KEY", help="For --server.")] = None,
     runtime: Runtime = None,
     device: Device = None,
     precision: Precision = None,
     threads: Threads = None,
 ) -> None:
-    """Translate text, Markdown, HTML, subtitles or DOCX."""
-    from app.cli.files import FileTranslator, read_glossary
+    """Translate documents, slides, spreadsheets, web pages, subtitles or software strings."""
+    from app.cli.files import Translate, read_glossary, translate_files
+    from app.cli.outputs import plan_tasks
     from app.cli.review import Review
-    from app.settings import Settings
-    from docnmt import Options
+    from nmt.formats.registry import file_format
+    from nmt.results import Options
 
-    hardware = {"runtime": runtime, "device": device, "precision": precision, "threads": threads}
-    settings = Settings.from_flags(model=model and [model], **hardware)
     terms = read_glossary(glossary) if glossary else {}
     options = Options(use_context=context, check=check, beam_size=beam_size, glossary=terms)
     doubtful = Review(review)
-    doubtful.refuse_overwriting(filter(None, [file, output, glossary]))
-    FileTranslator(settings.pool(), to, source, options, format, encoding, doubtful).run(file, output)
+    tasks = plan_tasks(files, output, format and file_format(format.lower()).name, to)
+    doubtful.refuse_overwriting(filter(None, [glossary, *(path for task in tasks for path in task[:2])]))
+    request: dict[str, Any] = {"target_lang": to, "source_lang": source, "encoding": encoding, "options": options}
+    hardware = {"runtime": runtime, "device": device, "precision": precision, "threads": threads}
+    translate_file: Translate
+    if server is None:
+        from app.settings import Settings
+
+        translate_file = partial(
+            Settings.from_flags(model=model and [model], **hardware).pool().translate_file, **request
+        )
+    else:
+        from app.cli.remote import Server
+
+        if flags := [f"--{name}" for name, value in hardware.items() if value is not None]:
+            raise InputError(f"With --server, the server's own settings hold. Leave out {' and '.join(flags)}.")
+        translate_file = partial(Server(server, api_key).translate_file, model=model, **request)
+    translate_files(tasks, translate_file, doubtful)

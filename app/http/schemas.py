@@ -40,7 +40,9 @@ class DocumentRequest(TranslationRequest):
 class FileRequest(TranslationRequest):
     file: UploadFile
     format: Format | None = Field(None, description="By default, what the file's extension says.")
-    encoding: str = Field("UTF-8", description="Of a text file. The translation is in UTF-8.")
+    encoding: str = Field(
+        "", description="Of a text file; by default what it declares, or UTF-8. The translation is in UTF-8."
+    )
     details: bool = Field(False, description="Answer with JSON that has the segments, and the file in Base64.")
 
     @field_validator("glossary", mode="before")
@@ -51,8 +53,9 @@ class FileRequest(TranslationRequest):
     def submission(self) -> Submission:
         name = PureWindowsPath(self.file.filename or "document").name  # Windows paths split at both kinds of slash
         fields = self.model_dump(include=set(SubmissionOptions.model_fields))
-        fields |= {"format": self.format or format_of(name), "kind": "file", "filename": name}
-        return Submission(SubmissionOptions(**fields), self.file.file.read(MAX_FILE_BYTES + 1))
+        content = self.file.file.read(MAX_FILE_BYTES + 1)
+        fields |= {"format": self.format or format_of(name, content), "kind": "file", "filename": name}
+        return Submission(SubmissionOptions(**fields), content)
 
 
 class FileDetails(Translation):

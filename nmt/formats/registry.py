@@ -1,6 +1,5 @@
 """Chooses the parser for a file or a text, and applies the limits that all formats share."""
 
-import codecs
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from nmt.errors import InputError, LimitError
 from nmt.formats.document import Content, Document
 from nmt.formats.docx import parse_docx
+from nmt.formats.encoding import BOM, HTML_META, XML_DECLARATION, decoded, is_binary
 from nmt.formats.html import parse_html
 from nmt.formats.markdown import parse_markdown
 from nmt.formats.subtitles import parse_srt, parse_vtt
@@ -25,6 +25,7 @@ class FileFormat:
     binary: bool = False
     result_suffix: str = ""  # if the result does not keep the file's own
     takes_target: bool = False  # the blocks depend on the target, whose code is the parser's second argument
+    declarations: tuple[str, ...] = ()  # the patterns by which a text file declares its encoding
 
     def parse(self, content: Content, target_lang: str) -> Document[Content]:
         if self.takes_target:
@@ -37,7 +38,7 @@ _OFFICE = "application/vnd.openxmlformats-officedocument."
 _TABLE = (
     FileFormat("text", (".txt", ".text"), parse_text, "text/plain"),
     FileFormat("markdown", (".md", ".markdown"), parse_markdown, "text/markdown"),
-    FileFormat("html", (".html", ".htm"), parse_html, "text/html"),
+    FileFormat("html", (".html", ".htm"), parse_html, "text/html", declarations=(XML_DECLARATION, HTML_META)),
     FileFormat("srt", (".srt",), parse_srt, "application/x-subrip"),
     FileFormat("vtt", (".vtt",), parse_vtt, "text/vtt"),
     FileFormat("docx", (".docx",), parse_docx, _OFFICE + "wordprocessingml.document", binary=True),
@@ -50,18 +51,25 @@ if TYPE_CHECKING:
 else:  # so that requests are validated against the table, and OpenAPI lists it
     Format, TextFormat = Literal[tuple(FORMATS)], Literal[TEXT_FORMATS]
 
-BOM = "\ufeff"
 MAX_CHARACTERS, MAX_FILE_BYTES = 5_000_000, 100_000_000
 
 
-def format_of(name: str) -> Format:
+def file_format(name: str) -> FileFormat:
+    if name not in FORMATS:
+        raise InputError(f"format: choose from {', '.join(FORMATS)}.")
+    return FORMATS[name]
+
+
+def format_of(name: str, content: bytes) -> Format:
     """The format that a file name's extension stands for. A name without an extension is plain text."""
     suffix = PurePath(name).suffix.lower()
     if suffix and suffix not in SUFFIXES:
-        raise InputError(
-            f"The file type {suffix[:20]} is not supported. Use one of {', '.join(SUFFIXES)}, "
-            "or say what the file holds with the format option (--format)."
+        advice = (
+            "Save it as one of them."
+            if is_binary(content)
+            else "If it is text, name its format in the format option (--format)."
         )
+        raise InputError(f"The file type {suffix[:20]} is not supported. These are: {', '.join(SUFFIXES)}. {advice}")
     return SUFFIXES.get(suffix, "text")
 
 
@@ -90,29 +98,22 @@ def parse(text: str, format: str, target_lang: str = "") -> Document[str]:
     )
 
 
-def parse_file(content: bytes, format: Format, encoding: str, target_lang: str = "") -> Document[bytes]:
+def parse_file(content: bytes, format: Format, encoding: str | None = None, target_lang: str = "") -> Document[bytes]:
     """Decode and parse a file.
 
     A text file is always rendered in UTF-8, because its original encoding may lack characters of the translation.
     """
     if len(content) > MAX_FILE_BYTES:
         raise LimitError(f"The file is over the limit of {MAX_FILE_BYTES // 10**6} MB. Split it up.")
-    if format not in FORMATS:
-        raise InputError(f"format: choose from {', '.join(FORMATS)}.")
-    if FORMATS[format].binary:
-        return FORMATS[format].parse(content, target_lang)
-    remedy = "Save it as UTF-8, or name its encoding with the encoding option, as in --encoding cp1252."
-    try:
-        if codecs.lookup(encoding).name in ("idna", "punycode"):  # host-name codecs, which are extremely slow on a file
-            raise LookupError
-        text = content.decode(encoding)
-    except LookupError as error:
-        raise InputError(f"encoding: there is no text encoding {encoding[:40]!r}.") from error
-    except ValueError as error:
-        raise InputError(f"The file is not {encoding} text ({error}). {remedy}") from error
-    if "\0" in text:
-        raise InputError(f"The file is not {encoding} text (it holds NUL bytes). {remedy}")
-    document = parse(checked("The file", text), format, target_lang)
+    row = file_format(format)
+    if row.binary:
+        return row.parse(content, target_lang)
+    if not encoding and is_binary(content):
+        raise InputError(
+            f"The file is not text: it holds NUL bytes. These types are supported: {', '.join(SUFFIXES)}. "
+            "If it is UTF-16 without a byte-order mark, give utf-16-le in the encoding option."
+        )
+    document = parse(checked("The file", decoded(content, encoding, row.declarations)), format, target_lang)
     return Document(
         document.blocks,
         lambda blocks, outcome: document.render(blocks, outcome).encode(),

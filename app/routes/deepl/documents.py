@@ -40,7 +40,7 @@ class Upload(SharedOptions):
     file: UploadFile
     filename: str = ""
     output_format: str = ""
-    encoding: str = "UTF-8"
+    encoding: str = ""
 
 
 class Handle(BaseModel):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from docnmt import InputError, LimitError
-from nmt.formats.registry import BOM
+from nmt.formats.encoding import BOM
 from nmt.results import MAX_TERMS
 
 EntriesFormat = Literal["tsv", "csv"]

@@ -5,9 +5,8 @@ from random import Random
 import pytest
 
 from nmt.document.assembly import LOST_MARKUP
-from nmt.errors import InputError
 from nmt.formats.document import Document, Span, plain_text
-from nmt.formats.registry import format_of, parse, parse_file
+from nmt.formats.registry import parse, parse_file
 from nmt.results import Options
 from tests.copier import copier
 from tests.nmt.formats.docx.word_files import docx_bytes
@@ -133,18 +132,6 @@ def test_markup_that_finds_no_words_is_reported():
 def test_segments_show_inline_code_as_its_text():
     _, result = copier().translate_parsed(parse("Run `a b` now.", "markdown"), Options())
     assert result.segments[0].source == result.segments[0].translation == "Run a b now."
-
-
-def test_file_types_and_encodings():
-    assert [format_of(name) for name in ("A.MD", "b.Docx", "README")] == ["markdown", "docx", "text"]
-    with pytest.raises(InputError, match=r"\.pdf is not supported"):
-        format_of("a.pdf")
-    for encoding in ("cp1252", "utf-16", "utf-16-le"):
-        with pytest.raises(InputError, match=r"not UTF-8.*--encoding"):
-            parse_file("Größe".encode(encoding), "text", "UTF-8")
-        assert parse_file("Größe".encode(encoding), "text", encoding).blocks == [("Größe",)]
-    with pytest.raises(InputError, match="no text encoding"):
-        parse_file(b"a", "text", "zip")
 
 
 @pytest.mark.parametrize(
