@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from nmt.formats.document import Block, Document, Outcome, plain_text
-from nmt.formats.subtitles.cues import SRT, VTT, Cue, Dialect, read_cues
+from nmt.formats.subtitles.cues import SRT, VTT, Cue, Dialect, read_cues, with_entities_of
 from nmt.formats.subtitles.layout import SENTENCE_END, lay_out, standalone_tags
 from nmt.formats.subtitles.turns import Turn, merged, read_turns
 
@@ -16,7 +16,7 @@ STYLE = re.compile(r"<[a-zA-Z][^<>]*>")
 
 
 def parse_srt(text: str) -> Document[str]:
-    return _parse(text, SRT)
+    return _parse(text, with_entities_of(text, SRT))
 
 
 def parse_vtt(text: str) -> Document[str]:

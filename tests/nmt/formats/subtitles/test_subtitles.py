@@ -107,21 +107,48 @@ def test_srt_may_lack_blank_lines_and_indexes():
     assert texts_of(parse_srt(source)) == ["One.", "Two.", "Six."]
 
 
+def shouted(parse, source):
+    document = parse(source)
+    return document.render([rewritten(block, str.upper) for block in document.blocks], Outcome())
+
+
 @pytest.mark.parametrize(
-    ("parse", "source", "line"),
+    ("parse", "source"),
     [
-        (parse_srt, "Dear Ann,\nhello", 1),
-        (parse_srt, vtt("a"), 1),
-        (parse_srt, srt("a", "b").replace("03,900", "oops"), 6),
-        (parse_srt, srt("a", "b").replace("02,000 -->", "02,000 to"), 6),
-        (parse_srt, srt("a\n\nb"), 5),
-        (parse_vtt, srt("a"), 1),
-        (parse_vtt, vtt("a --> b"), 5),
+        (parse_srt, srt("tea\n\ncake", "\n\ntea")),
+        (parse_srt, "Made by Ann\n\n" + srt("tea", "cake") + "\n3\n"),
+        (parse_srt, srt("tea.") + "\n\ufeff" + srt("cake")),
+        (parse_srt, srt("tea", "cake").replace("\n", "\r\r\n")),
+        (parse_srt, srt("tea", "cake").replace("\n", "\r")),
+        (parse_srt, srt("tea", "cake").replace("2\n", "2\n\n")),
+        (parse_srt, srt("tea", "cake").replace("03,900", "oops")),
+        (parse_srt, srt("tea", "cake").replace("02,000 -->", "02,000 to")),
+        (parse_srt, srt("tea", "cake").replace("00:00:02,000", "-00: 00:02:000")),
+        (parse_srt, srt("tea.") + "\n2\ncake\n"),
+        (parse_srt, srt("{y:i}tea", "10:30 -> cake")),
+        (parse_srt, vtt("tea")),
+        (parse_vtt, srt("tea")),
+        (parse_vtt, "\n" + vtt("\ntea", "cake").replace("WEBVTT\n", "WEBVTT\n\nRegion: id=top\n")),
+        (parse_vtt, vtt("tea\n\na stray block", "\nNOTE to self", "cake")),
+        (parse_vtt, "WEBVTT\n00:01.000 --> 00:02.000\ntea\n00:02.000 --> 00:03.000\ncake"),
+        (parse_vtt, "WEBVTT\n"),
+        (parse_srt, ""),
     ],
 )
-def test_damage_is_named_by_its_line(parse, source, line):
-    with pytest.raises(InputError, match=f"Line {line}:"):
-        parse(source)
+def test_an_untidy_file_is_translated_and_what_is_no_cue_stays(parse, source):
+    assert shouted(parse, source) == source.replace("tea", "TEA").replace("cake", "CAKE")
+
+
+@pytest.mark.parametrize("parse", [parse_srt, parse_vtt])
+def test_a_file_without_cues_is_refused(parse):
+    with pytest.raises(InputError, match="no cues"):
+        parse("Dear Ann,\nhello")
+
+
+def test_entities_in_srt_are_read_and_written_as_the_file_has_them():
+    source = srt("&quot;caf&eacute;&quot; &amp; R&D &lt;b&gt;")
+    assert texts_of(parse_srt(source)) == ['"café" & R&D <b>']
+    assert shouted(parse_srt, source) == srt("&quot;CAFÉ&quot; &amp; R&amp;D &lt;B&gt;")
 
 
 def test_nesting_is_limited():
