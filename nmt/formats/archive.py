@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from lxml import etree
@@ -18,10 +19,11 @@ from nmt.errors import InputError, LimitError
 Element = etree._Element
 
 MAX_ENTRIES = 10_000
-MAX_UNPACKED_BYTES = 2**30  # costs only time, because pictures and the rows of a sheet pass through in chunks
-# These three hold for all the parts that are read whole, together. In memory, an element takes about 130 bytes and an
-# attribute 250.
-MAX_XML_BYTES, MAX_ELEMENTS, MAX_ATTRIBUTES = 64 * 2**20, 1_500_000, 2_000_000
+# These two bound time. They cost no memory, because pictures and the rows of a sheet pass through in chunks.
+MAX_UNPACKED_BYTES, MAX_STREAMED_ELEMENTS = 2**30, 50_000_000
+# These three bound memory, and hold for all the parts that are read whole, together. In a tree, an element or a text
+# takes about 130 bytes, and an attribute 250.
+MAX_XML_BYTES, MAX_ELEMENTS, MAX_VALUES = 64 * 2**20, 1_500_000, 2_000_000
 MAX_NAMESPACE_LENGTH = 500  # the name of every element repeats it
 
 _CHUNK_BYTES = 2**18
@@ -31,23 +33,26 @@ _DIRECTORY_ENTRY = b"PK\x01\x02"
 _ENCRYPTED_FLAG = 0x1
 
 
+@dataclass
 class Allowance:
-    """Counts XML against the limits before it is parsed, by its `<` and `=` signs."""
+    """How much of the limits on memory has been used."""
 
-    def __init__(self) -> None:
-        self.size = self.elements = self.attributes = 0
+    size: int = 0
+    elements: int = 0
+    values: int = 0  # attributes and texts
 
-    def spend(self, xml: bytes, times: int = 1) -> None:
-        self.size += times * len(xml)
-        self.elements += times * (xml.count(b"<") - xml.count(b"</"))
-        self.attributes += times * xml.count(b"=")
-        for used, limit, name in [
-            (self.size, MAX_XML_BYTES, f"{MAX_XML_BYTES >> 20} MB of XML"),
-            (self.elements, MAX_ELEMENTS, f"{MAX_ELEMENTS:,} XML elements"),
-            (self.attributes, MAX_ATTRIBUTES, f"{MAX_ATTRIBUTES:,} XML attributes"),
-        ]:
-            if used > limit:
-                raise LimitError(f"The file unpacks past the limit of {name}. Split it up.")
+    def count(self, xml: bytes) -> None:
+        """Count XML by its signs, before it is parsed."""
+        self.spend(len(xml), _elements(xml), xml.count(b"=") + xml.count(b">") - xml.count(b"><"))
+
+    def spend(self, size: int, elements: int, values: int) -> None:
+        self.size, self.elements, self.values = self.size + size, self.elements + elements, self.values + values
+        if self.size > MAX_XML_BYTES:
+            raise _past_limit(f"{MAX_XML_BYTES >> 20} MB of XML")
+        if self.elements > MAX_ELEMENTS:
+            raise _past_limit(f"{MAX_ELEMENTS:,} XML elements")
+        if self.values > MAX_VALUES:
+            raise _past_limit(f"{MAX_VALUES:,} XML attributes and texts")
 
 
 class Archive:
@@ -74,9 +79,11 @@ class Archive:
 
     def check(self) -> None:
         """Test the checksum of every part, so that a damaged picture is noticed before the text is translated."""
+        elements = 0
         for name in self._entries:
-            for _ in self.chunks(name):
-                pass
+            for chunk in self.chunks(name):
+                if (elements := elements + _elements(chunk)) > MAX_STREAMED_ELEMENTS:
+                    raise _past_limit(f"{MAX_STREAMED_ELEMENTS:,} XML elements")
 
     def chunks(self, name: str) -> Iterator[bytes]:
         """A part, a little at a time. `zipfile` stops at the declared size, so a false size cannot pass a limit."""
@@ -90,23 +97,27 @@ class Archive:
         """A whole part that holds markup. Each call counts against the limits on XML."""
         content = bytearray()
         for chunk in self.chunks(name):
-            self.allowance.spend(chunk)
+            self.allowance.count(chunk)
             content += chunk
         return bytes(content)
 
     def xml(self, name: str) -> Element:
         """The root of a part. Each call counts against the limits on XML."""
-        *_, root = self.growing_tree(name, self.allowance)
+        for chunk in self._utf8_chunks(name):  # all of it first, so that a refusal costs no memory
+            self.allowance.count(chunk)
+        *_, root = self.growing_tree(name, Allowance())
         return root
 
     def growing_tree(self, name: str, allowance: Allowance) -> Iterator[Element]:
         """The root of a part after each chunk is parsed, and once more when it is complete."""
         # The encoding is fixed, since another one could hide the signs that `allowance` counts.
-        parser: Any = etree.XMLPullParser(("start", "start-ns"), encoding="utf-8", resolve_entities=False)
+        parser: Any = etree.XMLPullParser(
+            ("start", "start-ns"), encoding="utf-8", resolve_entities=False, collect_ids=False
+        )
         root = None
         try:
             for chunk in self._utf8_chunks(name):
-                allowance.spend(chunk)
+                allowance.count(chunk)
                 parser.feed(chunk)
                 for event, item in parser.read_events():
                     if event == "start-ns" and len(item[1]) > MAX_NAMESPACE_LENGTH:
@@ -164,7 +175,7 @@ class Archive:
     def _check_entries(self) -> None:
         entries = self._zip.infolist()
         if sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
-            raise LimitError(f"The file unpacks past the limit of {MAX_UNPACKED_BYTES >> 30} GB. Split it up.")
+            raise _past_limit(f"{MAX_UNPACKED_BYTES >> 30} GB")
         if any(entry.flag_bits & _ENCRYPTED_FLAG for entry in entries):
             raise self.encrypted()
         # The formats allow no other methods, and `zipfile` would unpack those without a limit on size.
@@ -179,3 +190,11 @@ class Archive:
 def serialized(root: Element) -> bytes:
     tree = root.getroottree()
     return etree.tostring(tree, encoding="UTF-8", xml_declaration=True, standalone=tree.docinfo.standalone or None)
+
+
+def _elements(xml: bytes) -> int:
+    return xml.count(b"<") - xml.count(b"</")
+
+
+def _past_limit(limit: str) -> LimitError:
+    return LimitError(f"The file unpacks past the limit of {limit}. Split it up.")

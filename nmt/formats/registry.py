@@ -11,8 +11,11 @@ from nmt.formats.docx import parse_docx
 from nmt.formats.encoding import BOM, HTML_META, XML_DECLARATION, decoded, is_binary
 from nmt.formats.html import parse_html
 from nmt.formats.markdown import parse_markdown
+from nmt.formats.odt import parse_odt
+from nmt.formats.pptx import parse_pptx
 from nmt.formats.subtitles import parse_srt, parse_vtt
 from nmt.formats.text import parse_text
+from nmt.formats.xlsx import parse_xlsx
 from nmt.languages.codes import language_code
 
 
@@ -42,6 +45,9 @@ _TABLE = (
     FileFormat("srt", (".srt",), parse_srt, "application/x-subrip"),
     FileFormat("vtt", (".vtt",), parse_vtt, "text/vtt"),
     FileFormat("docx", (".docx",), parse_docx, _OFFICE + "wordprocessingml.document", binary=True),
+    FileFormat("pptx", (".pptx",), parse_pptx, _OFFICE + "presentationml.presentation", binary=True),
+    FileFormat("xlsx", (".xlsx",), parse_xlsx, _OFFICE + "spreadsheetml.sheet", binary=True),
+    FileFormat("odt", (".odt",), parse_odt, "application/vnd.oasis.opendocument.text", binary=True),
 )
 FORMATS = {row.name: row for row in _TABLE}
 SUFFIXES = {suffix: row.name for row in _TABLE for suffix in row.suffixes}

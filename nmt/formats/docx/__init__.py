@@ -1,5 +1,5 @@
-"""Word files, from the outside in: the zip `archive`, the `paragraphs` of its XML parts, and their `runs`."""
+"""Word files: the `stories` that hold text, the `runs` of their paragraphs, and the `language` that is set on them."""
 
-from nmt.formats.docx.archive import parse_docx
+from nmt.formats.docx.stories import parse_docx
 
 __all__ = ["parse_docx"]

@@ -9,10 +9,10 @@ import pytest
 from lxml import etree
 
 from nmt.errors import InputError, LimitError
+from nmt.formats.archive import MAX_UNPACKED_BYTES, MAX_XML_BYTES
 from nmt.formats.document import MAX_NESTING, Outcome, plain_text
 from nmt.formats.docx import parse_docx
-from nmt.formats.docx.archive import MAX_UNPACKED_BYTES, MAX_XML_BYTES
-from nmt.formats.docx.runs import MAX_RUN_PROPERTIES
+from nmt.formats.office.inlines import MAX_RUN_PROPERTIES
 from tests.nmt.formats.docx.word_files import W, docx_bytes, paragraph, run, run_of, unzipped, zipped
 from tests.nmt.formats.scrambling import rewritten, scrambled
 
@@ -239,14 +239,14 @@ def test_random_damage_raises_only_input_errors():
         assert texts(shouted(document)) == ["HALLO"]
 
 
-@pytest.mark.parametrize(("size", "limit"), [(MAX_UNPACKED_BYTES, "256 MB"), (MAX_XML_BYTES, "64 MB")])
+@pytest.mark.parametrize(("size", "limit"), [(MAX_UNPACKED_BYTES, "1 GB"), (MAX_XML_BYTES, "64 MB")])
 def test_the_declared_size_is_checked_before_unpacking(size, limit):
     with pytest.raises(LimitError, match=limit):
         parse_docx(with_directory_field(HELLO, 24, struct.pack("<I", size + 1)))
 
 
 def test_too_many_entries_are_refused(monkeypatch):
-    monkeypatch.setattr("nmt.formats.docx.archive.MAX_ENTRIES", 2)
+    monkeypatch.setattr("nmt.formats.archive.MAX_ENTRIES", 2)
     with pytest.raises(LimitError, match="2 parts"):
         parse_docx(HELLO)
 

@@ -1,0 +1,64 @@
+"""Reads and rewrites a part that is mostly one long list, such as the rows of a sheet, without holding the list."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from uuid import uuid4
+
+from lxml import etree
+
+from nmt.formats.archive import Archive, Element, serialized
+
+
+class StreamedPart:
+    def __init__(self, name: str, container: str) -> None:
+        """`container` is the local name of the element that holds the list."""
+        self.name, self._container = name, f"{{*}}{container}"
+        self._rest = b""
+
+    def batches(self, archive: Archive) -> Iterator[Element]:
+        """The items of the list, a few at a time, each time in a copy of their container."""
+        allowance, before_items = replace(archive.allowance), None
+        root = container = None
+        for root in archive.growing_tree(self.name, allowance):
+            container = self._find_container(root) if container is None else container
+            if container is not None and len(container) > 1:
+                yield _moved(container, container[:-1])  # the last item may be incomplete
+                before_items = before_items or vars(allowance).copy()
+                vars(allowance).update(before_items)  # the items are gone, and no longer count
+        if container is not None:
+            yield _moved(container, container[:])
+        if root is not None and not self._rest:
+            self._rest = serialized(root)
+            archive.allowance.count(self._rest)
+
+    def rest(self) -> Element:
+        """A new tree of the part without the list's items. `batches` must have run to its end."""
+        return etree.fromstring(self._rest)
+
+    def differs(self, rest: Element) -> bool:
+        return serialized(rest) != serialized(self.rest())
+
+    def rewritten(self, archive: Archive, rest: Element, edit: Callable[[Element], None]) -> Iterator[bytes]:
+        """The part that consists of `rest` and of the items, after `edit` has changed each batch."""
+        if (container := self._find_container(rest)) is None:
+            return iter([serialized(rest)])
+        container.text = mark = uuid4().hex
+        head, _, tail = serialized(rest).partition(mark.encode())
+        return self._joined(head, archive, edit, tail)
+
+    def _joined(self, head: bytes, archive: Archive, edit: Callable[[Element], None], tail: bytes) -> Iterator[bytes]:
+        yield head
+        for batch in filter(len, self.batches(archive)):
+            edit(batch)
+            xml = etree.tostring(batch, encoding="UTF-8")
+            yield xml[xml.index(b">") + 1 : xml.rindex(b"<")]
+        yield tail
+
+    def _find_container(self, root: Element) -> Element | None:
+        return next(root.iter(self._container), None)
+
+
+def _moved(container: Element, items: list[Element]) -> Element:
+    batch = container.makeelement(container.tag, nsmap=container.nsmap)
+    batch.extend(items)
+    return batch
