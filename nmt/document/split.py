@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise, takewhile
 from typing import Any, Generic, cast
 
 from nmt.document.markup import FlatBlock, Symbols
@@ -54,6 +54,13 @@ class Split(Generic[Content]):
     def to_translate(self) -> list[str]:
         """The sentences, with a blank for each one in another language. A blank is no context for its neighbours."""
         return ["" if number in self.mixture.others else text for number, text in enumerate(self.sentences)]
+
+    def by_context(self, sentences: list[str]) -> list[list[str]]:
+        """A text for each of the document's sentences, in the groups within which they are context for each other."""
+        if not (isinstance(self._source, Document) and self._source.unrelated):
+            return [sentences]
+        starts = accumulate((len(block.sentences) for block in self.blocks), initial=0)
+        return [sentences[start:stop] for start, stop in pairwise(starts)]
 
     def kept(self, number: int) -> Segment | None:
         """The sentence's segment, if it is left as it is because of its language."""

@@ -57,6 +57,7 @@ class Document(Generic[Content]):
     render: Callable[[Sequence[Block], Outcome], Content]  # an unchanged block keeps its source exactly
     wrapped: bool = False  # a "\n" in a block may also be a hard wrap in the middle of a sentence
     presplit: bool = False  # each line of a block is one sentence and is not split further
+    unrelated: bool = False  # no block is context for another, as with the messages of a program
 
 
 def plain_text(block: Block) -> str:

@@ -38,10 +38,10 @@ _PRINTF = (
 )
 _STRFTIME = r"%[-_0^#:]?[EO]?\d?[A-Za-z%]"
 # A letter may follow a directive only as a unit, or between a date and its time. After a number, `%` is per cent.
-_DIRECTIVE = rf"(?:{_PRINTF}|{_STRFTIME})(?:(?<!\d ?%\w)(?:[TZxsh]|[mµn]s|px|[kKMG]i?B))?(?!\p{{L}})"
+DIRECTIVE = rf"(?:{_PRINTF}|{_STRFTIME})(?:(?<!\d ?%\w)(?:[TZxsh]|[mµn]s|px|[kKMG]i?B))?(?!\p{{L}})"
 _DATE_FIELD = r"(?:yyyy|yy|MM{1,3}|dd|HH|hh|mm|ss|SSS)"
 FORMAT_STRING = (
-    rf"(?<!\d)(?:{_DIRECTIVE}|{_STRFTIME}(?=%))(?:[-/.:,_]?+ ?{_DIRECTIVE})*+"
+    rf"(?<!\d)(?:{DIRECTIVE}|{_STRFTIME}(?=%))(?:[-/.:,_]?+ ?{DIRECTIVE})*+"
     rf"|(?<!\w){_DATE_FIELD}(?:(?:[-/.: ]|'T')?+{_DATE_FIELD}){{2,}}+(?!\w)"
 )
 

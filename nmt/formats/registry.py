@@ -8,13 +8,16 @@ from typing import TYPE_CHECKING, Any, Literal
 from nmt.errors import InputError, LimitError
 from nmt.formats.document import Content, Document
 from nmt.formats.docx import parse_docx
-from nmt.formats.encoding import BOM, HTML_META, XML_DECLARATION, decoded, is_binary
+from nmt.formats.encoding import BOM, HTML_META, PO_HEADER, XML_DECLARATION, decoded, is_binary
 from nmt.formats.html import parse_html
+from nmt.formats.json import parse_json
 from nmt.formats.markdown import parse_markdown
 from nmt.formats.odt import parse_odt
+from nmt.formats.po import parse_po
 from nmt.formats.pptx import parse_pptx
 from nmt.formats.subtitles import parse_srt, parse_vtt
 from nmt.formats.text import parse_text
+from nmt.formats.xliff import parse_xliff
 from nmt.formats.xlsx import parse_xlsx
 from nmt.languages.codes import language_code
 
@@ -29,21 +32,41 @@ class FileFormat:
     result_suffix: str = ""  # if the result does not keep the file's own
     takes_target: bool = False  # the blocks depend on the target, whose code is the parser's second argument
     declarations: tuple[str, ...] = ()  # the patterns by which a text file declares its encoding
+    keeps_bom: bool = True  # false if the format's own tools refuse a byte-order mark
 
     def parse(self, content: Content, target_lang: str) -> Document[Content]:
         if self.takes_target:
-            return self.parser(content, language_code(target_lang, "target_lang"))
+            return self.parser(content, target_lang and language_code(target_lang, "target_lang"))
         return self.parser(content)
 
 
 _OFFICE = "application/vnd.openxmlformats-officedocument."
 # The command line, the routes and the page all follow from this table.
 _TABLE = (
-    FileFormat("text", (".txt", ".text"), parse_text, "text/plain"),
+    FileFormat("text", (".txt", ".text"), parse_text, "text/plain", takes_target=True),
     FileFormat("markdown", (".md", ".markdown"), parse_markdown, "text/markdown"),
     FileFormat("html", (".html", ".htm"), parse_html, "text/html", declarations=(XML_DECLARATION, HTML_META)),
     FileFormat("srt", (".srt",), parse_srt, "application/x-subrip"),
     FileFormat("vtt", (".vtt",), parse_vtt, "text/vtt"),
+    FileFormat(
+        "xliff",
+        (".xlf", ".xliff"),
+        parse_xliff,
+        "application/xliff+xml",
+        takes_target=True,
+        declarations=(XML_DECLARATION,),
+    ),
+    FileFormat(
+        "po",
+        (".po", ".pot"),
+        parse_po,
+        "text/x-gettext-translation",
+        result_suffix=".po",
+        takes_target=True,
+        declarations=(PO_HEADER,),
+        keeps_bom=False,
+    ),
+    FileFormat("json", (".json", ".arb"), parse_json, "application/json", takes_target=True),
     FileFormat("docx", (".docx",), parse_docx, _OFFICE + "wordprocessingml.document", binary=True),
     FileFormat("pptx", (".pptx",), parse_pptx, _OFFICE + "presentationml.presentation", binary=True),
     FileFormat("xlsx", (".xlsx",), parse_xlsx, _OFFICE + "spreadsheetml.sheet", binary=True),
@@ -99,9 +122,8 @@ def parse(text: str, format: str, target_lang: str = "") -> Document[str]:
     if format not in TEXT_FORMATS:
         raise InputError(f"format: choose from {', '.join(TEXT_FORMATS)}.")
     document = FORMATS[format].parse(text.removeprefix(BOM), target_lang)
-    return replace(
-        document, render=lambda blocks, outcome: BOM * text.startswith(BOM) + document.render(blocks, outcome)
-    )
+    mark = BOM * (text.startswith(BOM) and FORMATS[format].keeps_bom)
+    return replace(document, render=lambda blocks, outcome: mark + document.render(blocks, outcome))
 
 
 def parse_file(content: bytes, format: Format, encoding: str | None = None, target_lang: str = "") -> Document[bytes]:
@@ -125,6 +147,7 @@ def parse_file(content: bytes, format: Format, encoding: str | None = None, targ
         lambda blocks, outcome: document.render(blocks, outcome).encode(),
         document.wrapped,
         document.presplit,
+        document.unrelated,
     )
 
 

@@ -66,6 +66,9 @@ class Pass(Generic[Content]):
         texts = [split.to_translate for split in splits]
         self._written = chain.from_iterable(texts)  # those not yet assembled
         self._sentences = [list(map(without_codes, own)) for own in texts] if options.safeguards else texts
+        self._sentences = [
+            part for split, own in zip(splits, self._sentences, strict=True) for part in split.by_context(own)
+        ]
         self._quotations = [Quotations(translator.languages) for _ in splits]
         self.assemblies: list[Assembly[Content]] = [Assembly(split) for split in splits]
 

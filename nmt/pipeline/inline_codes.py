@@ -12,14 +12,18 @@ import regex
 
 from nmt.document.spans import WORD, Edit, Range, edited
 from nmt.formats import notation
+from nmt.formats.messages.icu import CHOICE
 from nmt.pipeline.segments import with_edits
-from nmt.results import Segment
+from nmt.results import Doubt, Segment
+
+LEFT_CHOICE = "The wording in this ICU message was not translated. Send the message as plain text, or in a JSON file."
 
 # Code and formulas are matched only so that nothing is found within them.
 _CODE = regex.compile(
     rf"(?:`[^`]{{1,500}}+`|{notation.FORMULA})(*SKIP)(*FAIL)|(?P<terminal>{notation.TERMINAL_CODE})"
     rf"|(?P<command>{notation.TEXT_COMMAND})|\\[{{}}](*SKIP)(*FAIL)|[{{}}]"
 )
+_CHOICE = regex.compile(rf"`[^`]{{1,500}}+`(*SKIP)(*FAIL)|{CHOICE.pattern}")
 _RESET = regex.compile(r".*(?:\[(?:0*|[34]9|2[2-9])m|\(B|\[K|;;\W+)")
 
 
@@ -50,8 +54,17 @@ def with_codes(
         targets = {stretch: next(found) for stretch in dict.fromkeys(own_stretches) if stretch}
         places = [_place(code, stretch, targets, segment) for code, stretch in zip(own, own_stretches, strict=True)]
         in_source = [Edit(code.place, code.place, code.text) for code in own]
-        coded.append(with_edits(segment, _in_order(own, places), in_source))
+        coded.append(_warned_of_choices(with_edits(segment, _in_order(own, places), in_source)))
     return coded
+
+
+def _warned_of_choices(segment: Segment) -> Segment:
+    """A format that does not read ICU's choices leaves them in the sentence, where they are protected as a whole."""
+    if not (choice := _CHOICE.search(segment.source)):
+        return segment
+    return segment.with_doubts(
+        [*segment.doubts, Doubt(kind="untranslated", message=LEFT_CHOICE, source=(choice.span(),))]
+    )
 
 
 def _find(sentence: str) -> list[tuple[int, int, bool]]:

@@ -54,7 +54,9 @@ class Translator:
         self, document: str | Sequence[str], options: Options, progress: Progress | None = None
     ) -> Translation:
         """`document` is a plain text, or its sentences already split."""
-        source: Source[str] = parse_text(document) if isinstance(document, str) else document
+        source: Source[str] = (
+            parse_text(document, self.direction.target_lang) if isinstance(document, str) else document
+        )
         return self.translate_parsed(source, options, progress)[1]
 
     def translate_parsed(

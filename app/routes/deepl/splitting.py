@@ -17,8 +17,10 @@ from nmt.document.sentences import sentence_spans
 from nmt.document.split import Split
 from nmt.formats.document import Block, Document, plain_text
 from nmt.formats.html import parse_html
+from nmt.formats.messages.icu import CHOICE
 from nmt.formats.text import parse_text
 from nmt.formats.xml import Outline, parse_xml
+from nmt.languages.codes import language_code
 
 MAX_TAGS = 1000
 SPACE = re.compile(r"\s+")
@@ -48,9 +50,13 @@ class SplittingOptions(BaseModel):
         return self
 
     def plan(self, text: str, service: TranslationService, request: TranslationRequest) -> Plan[str]:
+        target = language_code(request.target_lang, "target_lang")
         if self.split_sentences == "0" and not self.tag_handling:
-            return service.plan([SPACE.sub(_without_break, text.strip())], request)
-        document = replace(self._parsed(text), presplit=self.split_sentences == "0")
+            line = SPACE.sub(_without_break, text.strip())
+            return service.plan(
+                replace(parse_text(line, target), presplit=True) if CHOICE.search(line) else [line], request
+            )
+        document = replace(self._parsed(text, target), presplit=self.split_sentences == "0")
         plan = service.plan(document, request)
         if self.split_sentences in ("0", "nonewlines") and self.tag_handling != "html":
             blocks = [_unwrap_lines(block, plan.source_lang) for block in document.blocks]
@@ -65,12 +71,12 @@ class SplittingOptions(BaseModel):
             return _with_line_breaks(translation, text, plan.split)
         return text.replace(text.strip(), translation, 1)
 
-    def _parsed(self, text: str) -> Document[str]:
+    def _parsed(self, text: str, target: str) -> Document[str]:
         ignored, splitting, non_splitting = map(set, (self.ignore_tags, self.splitting_tags, self.non_splitting_tags))
         if self.tag_handling == "xml":
             return parse_xml(text, Outline(ignored, splitting, non_splitting, self.outline_detection))
         if self.tag_handling is None:
-            return replace(parse_text(text), wrapped=False)
+            return replace(parse_text(text, target), wrapped=False)
         if self.split_sentences == "1" and "\n" in text.strip():
             raise InputError("split_sentences=1 is not supported for HTML of several lines. Use nonewlines, and <br>.")
         return parse_html(text, ignored=ignored, splitting=splitting, non_splitting=non_splitting)

@@ -12,6 +12,7 @@ from app.routes.libretranslate.languages import DetectedLanguage, Direction, Lan
 from app.state import AppState
 from docnmt.plan import prose
 from nmt.formats.registry import checked, parse
+from nmt.languages.codes import language_code
 
 
 class Texts(BaseModel):
@@ -49,7 +50,7 @@ def routes(state: AppState) -> APIRouter:
         if not raw.json:  # browsers send a form's line breaks as CRLF
             texts = [re.sub(r"\r\n?", "\n", text) for text in texts]
         service.check_line_count("".join(texts).encode())
-        documents = [parse(text, params.format) for text in texts]
+        documents = [parse(text, params.format, language_code(params.target, "target")) for text in texts]
         languages = Languages(state.pool)
         choice = languages.choose(params, "\n".join(map(prose, documents)))
         plans = {n: plan for n, document in enumerate(documents) if (plan := languages.plan(service, document, choice))}
