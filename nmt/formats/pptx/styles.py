@@ -7,8 +7,8 @@ from nmt.formats.archive import Element
 from nmt.formats.office.inlines import qualified
 
 _GENERAL_TYPES = {"ctrTitle": "title", "title": "title", "dt": "dt", "ftr": "ftr", "sldNum": "sldNum"}  # or else body
-_UNITS = {"": 1, "%": 1000, "pt": 12_700, "in": 914_400, "cm": 360_000, "mm": 36_000}  # Strict files write them out
-_NUMBER = re.compile(r"(-?\d{1,12}(?:\.\d+)?)(%|pt|in|cm|mm|)")
+_UNITS = {"": 1, "%": 1000, "in": 914_400, "cm": 360_000, "mm": 36_000}  # Strict files may write them out
+_NUMBER = re.compile(r"(-?\d{1,12}(?:\.\d+)?)(%|in|cm|mm|)")
 
 
 class Template:

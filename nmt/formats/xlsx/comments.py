@@ -34,9 +34,8 @@ def _translate_threaded(comment: Element, walk: Walk) -> None:
     nodes: list[str | Span] = []
     done = 0
     for number, mention in enumerate(mentions):
-        start, length = (
-            2 * int(v) if (v := mention.get(k, "")[:6]).isdecimal() else 0 for k in ("startIndex", "length")
-        )
+        written = (mention.get(name, "")[:6] for name in ("startIndex", "length"))
+        start, length = (2 * int(value) if value.isdecimal() else 0 for value in written)
         if start >= done:
             name = units[start : start + length].decode("utf-16-le", "ignore")
             nodes += [units[done:start].decode("utf-16-le", "ignore"), Span(number, (name,), fixed=True)]

@@ -52,10 +52,8 @@ class Table:
         data = top + self.has_header, bottom - self.has_totals
         named = {"#all": (top, bottom), "#headers": (top, top), "#totals": (bottom, bottom)}
         rows = [named.get(item.strip(), data) for item in items] or [data]
-        places = [
-            place for name in columns for place in ([self._places[name]] if name in self._places else [left, right])
-        ]
-        places = places or [left, right]
+        known = columns and all(name in self._places for name in columns)
+        places = [self._places[name] for name in columns] if known else [left, right]
         return Area(sheet, min(row for row, _ in rows), min(places), max(row for _, row in rows), max(places))
 
 

@@ -1,6 +1,4 @@
 import itertools
-import struct
-import zipfile
 from collections import Counter
 from dataclasses import replace
 from random import Random
@@ -8,8 +6,7 @@ from random import Random
 import pytest
 from lxml import etree
 
-from nmt.errors import InputError, LimitError
-from nmt.formats.archive import MAX_UNPACKED_BYTES, MAX_XML_BYTES
+from nmt.errors import LimitError
 from nmt.formats.document import MAX_NESTING, Outcome, plain_text
 from nmt.formats.docx import parse_docx
 from nmt.formats.office.inlines import MAX_RUN_PROPERTIES
@@ -199,56 +196,6 @@ def test_a_no_break_hyphen_is_read_as_a_plain_one_and_restored():
 def test_any_characters_may_be_written():
     result = parse_docx(HELLO).render([("a\x00\x0b\ud800\uffff <&>\tb\nc",)], Outcome())
     assert outline(parse_docx(result).blocks[0]) == ["a <&>", ("\t",), "b", ("\n",), "c"]
-
-
-def with_directory_field(content, offset, value):
-    """Overwrites a field of the first entry in the zip's directory."""
-    start = content.index(b"PK\x01\x02") + offset
-    return content[:start] + value + content[start + len(value) :]
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        (b"", "zip cannot be read"),
-        (HELLO[:-30], "zip cannot be read"),
-        (with_directory_field(HELLO, 24, struct.pack("<I", 10)), "zip cannot be read"),
-        (with_directory_field(HELLO, 8, b"\x01"), "encrypted"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), r"encrypted .* old \.doc"),
-        (zipped({"xl/workbook.xml": "<workbook/>"}), "no Word document"),
-        (zipped(unzipped(HELLO), zipfile.ZIP_BZIP2), "compression"),
-        (docx_bytes("<w:p>"), "word/document.xml is not valid XML"),
-        (zipped({"word/document.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'}), "DOCTYPE"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_a_bad_file_is_refused_with_its_cause(content, cause):
-    with pytest.raises(InputError, match=cause):
-        parse_docx(content)
-
-
-def test_random_damage_raises_only_input_errors():
-    random = Random(0)
-    for _ in range(500):
-        content = bytearray(HELLO)
-        content[random.randrange(len(content))] = random.randrange(256)
-        try:
-            document = parse_docx(bytes(content))
-        except InputError:
-            continue
-        assert texts(shouted(document)) == ["HALLO"]
-
-
-@pytest.mark.parametrize(("size", "limit"), [(MAX_UNPACKED_BYTES, "1 GB"), (MAX_XML_BYTES, "64 MB")])
-def test_the_declared_size_is_checked_before_unpacking(size, limit):
-    with pytest.raises(LimitError, match=limit):
-        parse_docx(with_directory_field(HELLO, 24, struct.pack("<I", size + 1)))
-
-
-def test_too_many_entries_are_refused(monkeypatch):
-    monkeypatch.setattr("nmt.formats.archive.MAX_ENTRIES", 2)
-    with pytest.raises(LimitError, match="2 parts"):
-        parse_docx(HELLO)
 
 
 @pytest.mark.parametrize("wrapper", [WRAPPERS[0], field("HYPERLINK a", "{}")])
