@@ -14,7 +14,7 @@ from starlette.types import ASGIApp
 from app import logs
 from app.http.access_log import AccessLogMiddleware
 from app.http.errors import add_error_handlers, problem_response
-from app.routes import checking, deepl, jobs, libretranslate, status, translation, web
+from app.routes import checking, deepl, jobs, libretranslate, pairs, status, translation, web
 from app.settings import ServerSettings
 from app.state import AppState
 from docnmt import ModelPool
@@ -31,7 +31,7 @@ class Application(FastAPI):
         add_error_handlers(self, problem_response)
         # This only makes /docs ask for a key. `Admission` does the checking.
         bearer_scheme = [Depends(HTTPBearer(auto_error=False))] * bool(state.settings.keys)
-        for router in (translation.routes(state), checking.routes(state), *jobs.routes(state)):
+        for router in (translation.routes(state), checking.routes(state), pairs.routes(state), *jobs.routes(state)):
             self.include_router(router, dependencies=bearer_scheme)
         self.include_router(status.routes(state))
         self.include_router(web.routes(state))

@@ -27,11 +27,12 @@ class Settings(BaseSettings, Hardware):
 
     model: Annotated[tuple[str, ...], NoDecode] = ()
     max_model_bytes: PositiveInt = MAX_MODEL_BYTES
+    memory: Annotated[tuple[Path, ...], NoDecode] = ()
 
     def pool(self) -> ModelPool:
-        return ModelPool(self.model, self, max_model_bytes=self.max_model_bytes)
+        return ModelPool(self.model, self, max_model_bytes=self.max_model_bytes, memory=self.memory)
 
-    @field_validator("model", mode="before")
+    @field_validator("model", "memory", mode="before")
     @classmethod
     def _comma_separated(cls, value: Any) -> Any:
         return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value

@@ -33,6 +33,8 @@ class TranslationService:
 
     def plan(self, source: Source[Content], request: TranslationRequest) -> Plan[Content]:
         """Validate a request and split its document. Any fault in the request is raised here, before model work."""
+        if (count := len(request.memory)) > self._max_sentences:
+            raise LimitError(f"memory has {count:,} entries, and the limit is {self._max_sentences:,}.")
         return self.pool.plan(
             source, request.target_lang, request.source_lang, request.model, request, self._max_sentences
         )
@@ -68,7 +70,7 @@ class TranslationService:
                 if before and not translator.reads_earlier_sentences:
                     name = translator.name
                     raise InputError(f"context is not supported by the model {name}, which reads no earlier sentence.")
-                contents, result = Pass(translator, splits, plan.options, progress).finish(before)
+                contents, result = Pass(translator, splits, plan.options, progress, plan.memories).finish(before)
             self.metrics.count(result)
             translations[language] = iter(contents)
         return [next(translations[plan.source_lang]) for plan in plans]

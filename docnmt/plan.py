@@ -1,10 +1,11 @@
 """A request that has been validated and split into sentences. Its model may not be loaded yet."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Generic
 
+from nmt.bilingual.index import Index
 from nmt.document.split import Source, Split
 from nmt.formats.document import Block, Content, Document
 from nmt.languages.detection import SourceDetection
@@ -22,6 +23,7 @@ class Plan(Generic[Content]):
     target_lang: str
     open_route: Callable[[Callable[[], None]], AbstractContextManager[SentenceTranslator]]
     detection: SourceDetection  # of the document's beginning
+    memories: Sequence[Index]  # the pool's, for this pair
 
     @property
     def is_in_target(self) -> bool:
@@ -42,7 +44,7 @@ class Plan(Generic[Content]):
     @contextmanager
     def begin(self, progress: Progress | None) -> Iterator[Pass[Content]]:
         with self.translator(progress) as translator:
-            yield Pass(translator, [self.split], self.options, progress)
+            yield Pass(translator, [self.split], self.options, progress, self.memories)
 
     def translate(self, progress: Progress | None) -> tuple[Content, Translation]:
         with self.begin(progress) as translation_pass:

@@ -14,6 +14,8 @@ from docnmt.models.routing import cascade_route, matching_routes
 from docnmt.models.translators import Translators
 from docnmt.plan import Plan, prose
 from docnmt.source_language import detected_split, refuse_foreign
+from nmt.bilingual.index import Indexes
+from nmt.bilingual.memories import Memory, load_memory
 from nmt.decoding.engine import Engine
 from nmt.document.split import Source, Split, words
 from nmt.errors import InputError
@@ -33,7 +35,8 @@ class ModelPool:
     """Translates with the named models or, if none is named, with any that can be had. It is thread-safe.
 
     If several models translate the same pair, the first is that pair's default. A pair that no model translates goes
-    through English. Idle models are unloaded to keep the loaded ones within `max_model_bytes`.
+    through English. Idle models are unloaded to keep the loaded ones within `max_model_bytes`. `memory` names
+    translation memories, of which the first that has a sentence answers it.
     """
 
     def __init__(
@@ -42,7 +45,10 @@ class ModelPool:
         hardware: Hardware | None = None,
         *,
         max_model_bytes: int = MAX_MODEL_BYTES,
+        memory: str | Path | Sequence[str | Path] = (),
     ) -> None:
+        paths = [memory] if isinstance(memory, str | Path) else memory
+        self._indexes = Indexes(load_memory(Path(path)) for path in paths)
         names = [str(model) if isinstance(model, str) else str(model.absolute()) for model in models]
         self._offer = Offer(names, hardware or Hardware())
         self._translators = Translators(self._offer, max_model_bytes)
@@ -53,6 +59,7 @@ class ModelPool:
 
         If many Firefox models were named, they are only checked, and each loads on its first use.
         """
+        self._indexes.prepare()
         startup.preload(self._offer, self._translators)
 
     def pull(self) -> None:
@@ -154,11 +161,16 @@ class ModelPool:
         pair = split.language, target
         route = cascade_route(self._offer, routes[pair], model) if options.reconstruct else routes[pair]
         open_route = partial(self._translators.open, route, options)
-        return Plan(split, options, self._translators.name(route), *pair, open_route, detection)
+        memories = self._indexes.of_pair(split.language, target_lang)
+        return Plan(split, options, self._translators.name(route), *pair, open_route, detection, memories)
 
     def languages(self) -> ServedLanguages:
         """Internal: the languages on offer, as detection weighs them."""
         return self._offer.languages()
+
+    def memories(self) -> list[Memory]:
+        """Internal: the translation memories that were named."""
+        return self._indexes.memories
 
     def names(self) -> Container[str]:
         """Internal: the names that a request or a job can give as its model."""

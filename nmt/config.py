@@ -3,15 +3,23 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-MAX_FAULTS = 8
+MAX_FAULTS, MAX_FIELDS = 8, 1000
 
 
 class Config(BaseModel):
     """A validated, immutable group of settings. An unknown key is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_fields(cls, value: Any) -> Any:
+        """Each unknown key would get an error of its own, which takes long for a flood of them."""
+        if isinstance(value, dict) and len(value) > MAX_FIELDS:
+            raise ValueError("There are too many fields.")
+        return value
 
 
 def describe(error: ValidationError) -> str:

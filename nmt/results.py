@@ -8,8 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_vali
 from nmt.config import Config
 from nmt.search_options import MAX_BEAM_SIZE, MAX_LENGTH_PENALTY
 
-MAX_TERMS = 10_000
-Term = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+MAX_TERMS, MAX_TERM_CHARACTERS = 10_000, 200
+Term = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TERM_CHARACTERS)]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 CheckLevel = Literal["full", "rules"]
 Formality = Literal["auto", "formal", "informal"]
 
@@ -29,6 +30,9 @@ class Options(Config):
     glossary: dict[Term, Term] = Field(
         default_factory=dict, max_length=MAX_TERMS, description="Source term -> the target term to use for it."
     )
+    memory: dict[Text, Text] = Field(
+        default_factory=dict, fail_fast=True, description="Source sentence -> its translation, which is used as it is."
+    )
     formality: Formality = Field("auto", description="How the reader is addressed. `auto` follows the document's cues.")
     check: CheckLevel = Field("full", description="`rules` skips the check of meaning, which costs a model pass.")
     safeguards: bool = Field(
@@ -36,9 +40,9 @@ class Options(Config):
     )
 
     @model_validator(mode="after")
-    def _glossary_needs_safeguards(self) -> Self:
-        if self.glossary and not self.safeguards:
-            raise ValueError("A glossary cannot be used without safeguards.")
+    def _needs_safeguards(self) -> Self:
+        if (self.glossary or self.memory) and not self.safeguards:
+            raise ValueError(f"A {'glossary' if self.glossary else 'memory'} cannot be used without safeguards.")
         return self
 
 
@@ -88,7 +92,9 @@ class Segment(BaseModel):
     )
     warnings: list[str] = Field(default_factory=list, description="What a reader should check.")
     doubts: list[Doubt] = Field(default_factory=list, description="For each warning, its kind and its words.")
-    origin: Literal["model", "source"] = Field("model", description="`source` for text that was left as it is.")
+    origin: Literal["model", "memory", "source"] = Field(
+        "model", description="`memory` for a translation memory's, and `source` for text that was left as it is."
+    )
 
     def with_doubts(self, doubts: Iterable[Doubt]) -> Self:
         """A copy with these doubts in place of its own, and their messages as its warnings."""

@@ -21,7 +21,7 @@ BARRED = {
 
 
 # Inside nmt/, a folder imports only those to its left. The text side and the model side meet in one module.
-TEXT_SIDE = ["languages", "formats", "document", "safeguards", "context", "pipeline"]
+TEXT_SIDE = ["languages", "bilingual", "formats", "document", "safeguards", "context", "pipeline"]
 MODEL_SIDE = ["languages", "model", "checkpoints", "runtime", "decoding"]
 FOLDERS = {path.parent.name for path in (ROOT / "nmt").glob("*/__init__.py")}
 

@@ -1,12 +1,10 @@
 """Translating the files of `docnmt translate`, one after another, with a model here or on a server."""
 
-import json
 import logging
 import sys
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from textwrap import shorten
-from typing import Any, Protocol
+from typing import Protocol
 
 from app.cli.outputs import PIPE, Task, identity
 from app.cli.review import Review
@@ -26,13 +24,6 @@ class Translate(Protocol):
     def __call__(
         self, content: bytes, *, format: Format, progress: Callable[[int, int], None]
     ) -> tuple[bytes, Translation]: ...
-
-
-def read_glossary(path: Path) -> Any:
-    try:
-        return json.loads(path.read_bytes())
-    except ValueError as error:
-        raise InputError(f'{path} is not a glossary in JSON, such as {{"Auftrag": "work order"}}: {error}') from error
 
 
 def translate_files(tasks: Sequence[Task], translate: Translate, review: Review) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from app.cli.options import MODEL_HELP, Device, Precision, Runtime, Threads
+from app.cli.options import MODEL_HELP, Device, Memory, Precision, Runtime, Threads
 
 
 def serve(
@@ -14,6 +14,7 @@ def serve(
     ] = None,
     host: Annotated[str | None, Option(help="127.0.0.1 by default.")] = None,
     port: Annotated[int | None, Option(help="8000 by default.")] = None,
+    memory: Memory = None,
     runtime: Runtime = None,
     device: Device = None,
     precision: Precision = None,
@@ -27,4 +28,4 @@ def serve(
 
     hardware = {"runtime": runtime, "device": device, "precision": precision, "threads": threads}
     service = {"host": host, "port": port, "data_dir": data_dir, "log_format": log_format}
-    run_server(ServerSettings.from_flags(model=model or None, **service, **hardware))
+    run_server(ServerSettings.from_flags(model=model or None, memory=memory or None, **service, **hardware))

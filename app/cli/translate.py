@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from app.cli.options import MODEL_HELP, BeamSize, Check, Device, Precision, ReviewFile, Runtime, Threads
+from app.cli.options import MODEL_HELP, BeamSize, Check, Device, Memory, Precision, ReviewFile, Runtime, Threads
 from nmt.errors import InputError
 
 
@@ -23,7 +23,8 @@ def translate(
     encoding: Annotated[
         str | None, Option(help="Of text files; by default what they declare, or UTF-8. Translations are in UTF-8.")
     ] = None,
-    glossary: Annotated[Path | None, Option(help='A JSON file such as {"Auftrag": "work order"}.')] = None,
+    glossary: Annotated[Path | None, Option(help="Terms and their translations, as JSON, TSV or CSV.")] = None,
+    memory: Memory = None,
     context: Annotated[bool, Option(help="Read the neighbouring sentences.")] = True,
     check: Check = "full",
     review: ReviewFile = None,
@@ -36,26 +37,35 @@ def translate(
     threads: Threads = None,
 ) -> None:
     """Translate documents, slides, spreadsheets, web pages, subtitles or software strings."""
-    from app.cli.files import Translate, read_glossary, translate_files
+    from app.cli.files import Translate, translate_files
     from app.cli.outputs import plan_tasks
     from app.cli.review import Review
+    from nmt.bilingual.glossaries import load_glossary
+    from nmt.bilingual.memories import load_memory
     from nmt.formats.registry import file_format
+    from nmt.languages.codes import is_auto, language_code
     from nmt.results import Options
 
-    terms = read_glossary(glossary) if glossary else {}
-    options = Options(use_context=context, check=check, beam_size=beam_size, glossary=terms)
+    pair = None if source is None or is_auto(source) else language_code(source, "--from"), language_code(to, "--to")
+    terms = load_glossary(glossary, *pair) if glossary else {}
+    sent = (load_memory(path).pairs(pair[0], to) for path in reversed(memory if memory and server else []))
+    entries = {text: translation for pairs in sent for text, translation in pairs.items()}
+    options = Options(use_context=context, check=check, beam_size=beam_size, glossary=terms, memory=entries)
     doubtful = Review(review)
     tasks = plan_tasks(files, output, format and file_format(format.lower()).name, to)
-    doubtful.refuse_overwriting(filter(None, [glossary, *(path for task in tasks for path in task[:2])]))
+    doubtful.refuse_overwriting(
+        filter(None, [glossary, *(memory or ()), *(path for task in tasks for path in task[:2])])
+    )
     request: dict[str, Any] = {"target_lang": to, "source_lang": source, "encoding": encoding, "options": options}
     hardware = {"runtime": runtime, "device": device, "precision": precision, "threads": threads}
     translate_file: Translate
     if server is None:
         from app.settings import Settings
 
-        translate_file = partial(
-            Settings.from_flags(model=model and [model], **hardware).pool().translate_file, **request
-        )
+        pool = Settings.from_flags(model=model and [model], memory=memory or None, **hardware).pool()
+        for own in pool.memories() if memory else ():
+            own.require(*pair)
+        translate_file = partial(pool.translate_file, **request)
     else:
         from app.cli.remote import Server
 

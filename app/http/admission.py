@@ -23,7 +23,6 @@ from app.settings import ServerSettings
 KeyReader = Callable[[Request], str | None]
 RETRY_SOON = {"Retry-After": "2"}
 SMALL_BODY_BYTES = 65_536  # the body limit of routes that are not `queued`
-FORM_FIELD_BYTES = 8_000_000  # enough for the largest glossary
 
 
 def header_key(request: Request) -> str | None:
@@ -56,8 +55,12 @@ class _Limiter:
 
 
 class _FormLimitRequest(Request):
+    def __init__(self, scope: Scope, receive: Receive, field_bytes: int) -> None:
+        super().__init__(scope, receive)
+        self._field_bytes = field_bytes
+
     def form(self, **limits: Any) -> Any:
-        return super().form(**{"max_part_size": FORM_FIELD_BYTES, "max_fields": 100} | limits)
+        return super().form(**{"max_part_size": self._field_bytes, "max_fields": 100} | limits)
 
 
 class Admission:
@@ -126,9 +129,8 @@ class Admission:
             limit = settings.max_upload_bytes
         body_limits.check_size(int(request.headers.get("content-length", 0)), limit)
         json_limits = body_limits.JsonLimits(settings.max_sentences, pairs) if "json" in media_type else None
-        return _FormLimitRequest(
-            request.scope, body_limits.limited_receive(request.receive, limit, settings.stall_seconds, json_limits)
-        )
+        receive = body_limits.limited_receive(request.receive, limit, settings.stall_seconds, json_limits)
+        return _FormLimitRequest(request.scope, receive, settings.max_body_bytes)  # a field may hold a memory
 
     async def _respond(self, response: Response, slots: ExitStack, scope: Scope, receive: Receive, send: Send) -> None:
         """Send a response, and hold the request's slot until it is complete or the client stops reading."""

@@ -12,7 +12,7 @@ from nmt.results import MAX_TERMS
 
 MIN_BYTES_PER_SECOND = 10_000
 CHUNK_BYTES = 2**20
-EXTRA_VALUES = 100  # allowed in a JSON body, in addition to its sentences and its glossary
+EXTRA_VALUES = 100  # allowed in a JSON body, in addition to its sentences, its memory and its glossary
 
 
 @dataclass
@@ -46,9 +46,10 @@ class JsonLimits:
     def _check(self, counts: Counter[str]) -> None:
         if counts["["] + counts["{"] > EXTRA_VALUES:
             raise HTTPException(422, f"The JSON is nested too deeply, or has over {EXTRA_VALUES} lists and objects.")
-        if counts[":"] > MAX_TERMS + EXTRA_VALUES:
-            raise HTTPException(422, f"The JSON has too many fields. The limit for a glossary is {MAX_TERMS:,} terms.")
-        if counts[","] > self.max_sentences + MAX_TERMS + EXTRA_VALUES:
+        if counts[":"] > self.max_sentences + MAX_TERMS + EXTRA_VALUES:
+            limits = f"The limit for a glossary is {MAX_TERMS:,} terms, and for a memory {self.max_sentences:,} entries"
+            raise HTTPException(422, f"The JSON has too many fields. {limits}.")
+        if counts[","] - counts[":"] > self.max_sentences + EXTRA_VALUES:
             raise HTTPException(413, f"The JSON has too many values. The limit is {self.max_sentences:,} sentences.")
 
 

@@ -45,7 +45,7 @@ class FileRequest(TranslationRequest):
     )
     details: bool = Field(False, description="Answer with JSON that has the segments, and the file in Base64.")
 
-    @field_validator("glossary", mode="before")
+    @field_validator("glossary", "memory", mode="before")
     @classmethod
     def _from_json(cls, value: Any) -> Any:
         return from_json(value) if isinstance(value, str) else value

@@ -105,7 +105,7 @@ class JobRunner:
                     translator = models.enter_context(plan.translator(progress))
             if translator.name != submission.options.model:
                 job.claim.set_model(submission.options, translator.name)
-            translation_pass = Pass(translator, [plan.split], plan.options, progress)
+            translation_pass = Pass(translator, [plan.split], plan.options, progress, plan.memories)
             for section in translation_pass.sections(chain(FIRST_SECTION_SIZES, repeat(SECTION_SIZE)), saved):
                 job.claim.save(section)
             [content], result = translation_pass.result()

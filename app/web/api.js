@@ -4,6 +4,7 @@ import { UserError } from "./dom.js";
 
 const UNREACHABLE = "The server cannot be reached. Check your connection and that it is running, then try again.";
 const BROKEN = "The connection broke before the translation was complete. Translate again to get the rest.";
+const GLOSSARY = "Glossary"; // the name of its upload, with which the server begins a message about it
 const HEADLINES = {
   413: "The document is too large.",
   422: "This cannot be translated.",
@@ -19,11 +20,23 @@ class TransientError extends UserError {}
 export const listing = () => json("models");
 
 /**
- * Translate `submission`: {text or file, encoding, key, options}. Resolves to the summary, which for a file has `file`.
+ * Translate `submission`: {text or file, encoding, key, glossary, options}. Resolves to the summary, which for a file
+ * has `file`.
  * `observer` has an abort `signal` and two callbacks: `segments(list)`, called in order, and `progress(done, total)`.
  */
-export function translate(submission, observer) {
+export async function translate(typed, observer) {
+  const submission = { ...typed, options: { ...typed.options, glossary: await readGlossary(typed, observer) } };
   return submission.file ? translateFile(submission, observer) : translateText(submission, observer);
+}
+
+/** The server reads the typed lines, and names a faulty one. */
+async function readGlossary({ glossary, key, options: { source_lang, target_lang } }, { signal }) {
+  if (!glossary.trim()) return {};
+  const body = new FormData();
+  for (const [name, value] of Object.entries({ source_lang, target_lang })) if (value) body.append(name, value);
+  body.append("file", new Blob([glossary]), GLOSSARY);
+  const { pairs } = await json("pairs", { method: "POST", body, key, signal });
+  return Object.fromEntries(pairs.map(({ source, translation }) => [source, translation]));
 }
 
 async function translateText({ text, key, options }, { signal, segments, progress }) {
@@ -125,6 +138,7 @@ function httpError(status, detail, key) {
   if (status === 401) {
     return new UserError(key ? "The server does not accept this API key." : "This server needs an API key.", "key");
   }
+  if (detail?.startsWith(GLOSSARY)) return new UserError(detail, "glossary");
   const headline = HEADLINES[status] ?? `The server answered with error ${status}.`;
   if (status === 429 || status >= 500) return new TransientError(`${headline} ${detail ?? "Try again soon."}`);
   const field = /^encoding:|encoding option/.test(detail) ? "encoding" : null;

@@ -2,7 +2,6 @@
 
 import * as directions from "./directions.js";
 import { byId, UserError } from "./dom.js";
-import { parseGlossary } from "./glossary.js";
 import { loadValue, saveValue } from "./storage.js";
 
 const picker = byId("file");
@@ -46,10 +45,10 @@ export function readSubmission() {
   const key = byId("key").value.trim();
   if (/[^!-~]/.test(key)) throw new UserError("An API key has only ASCII characters, and no spaces.", "key");
   const [source_lang, target_lang] = directions.chosen();
-  const glossary = parseGlossary(byId("glossary").value);
+  const glossary = byId("glossary").value;
   const reconstruct = byId("reconstruct").checked && directions.hasCascade();
   const content = file ? { file, encoding: byId("encoding").value.trim() } : { text };
-  return { ...content, key, options: { source_lang, target_lang, glossary, reconstruct } };
+  return { ...content, key, glossary, options: { source_lang, target_lang, reconstruct } };
 }
 
 /** Show and focus a field, opening the panel that hides it. */

@@ -42,7 +42,7 @@ class Direct:
         done = iter(self.dispatcher.translate(jobs, lambda: self.advance(share * len(items) / len(jobs))))
         return [TranslatedSentence(list(islice(done, len(own))), own[0].context) for own in by_sentence]
 
-    def translate_section(self, neighbours: Neighbours, numbers: range) -> list[TranslatedSentence]:
+    def translate_section(self, neighbours: Neighbours, numbers: Sequence[int]) -> list[TranslatedSentence]:
         """With target context a sentence waits for the translations before it, so documents advance side by side."""
         turn = neighbours.position if neighbours.config.reads_target else lambda _: 0
         done: dict[int, TranslatedSentence] = {}
@@ -71,7 +71,7 @@ class Drafted:
         drafts = self._draft([source for source, _ in items])
         return self._revise(drafts, [context for _, context in items])
 
-    def translate_section(self, neighbours: Neighbours, numbers: range) -> list[TranslatedSentence]:
+    def translate_section(self, neighbours: Neighbours, numbers: Sequence[int]) -> list[TranslatedSentence]:
         """A draft is checked again whenever a revision has changed its context."""
         drafts = dict(zip(numbers, self._draft([neighbours.sources[i] for i in numbers]), strict=True))
         latest, changed, suspects = dict(drafts), list(numbers), list(numbers)
@@ -80,7 +80,7 @@ class Drafted:
             stale = {i: context for i in suspects if (context := neighbours.context(i)) != latest[i].context}
             changed = list(stale)
             latest.update(zip(changed, self._revise([drafts[i] for i in changed], [*stale.values()]), strict=True))
-            suspects = sorted({reader for i in changed for reader in neighbours.readers(i) if reader in numbers})
+            suspects = sorted({reader for i in changed for reader in neighbours.readers(i) if reader in drafts})
         return list(latest.values())
 
     def context_read(self, chunk: Translated, context: Context[Neighbour]) -> list[str]:

@@ -33,7 +33,7 @@ class Split(Generic[Content]):
         self._source: Source[Content] = source
         self.blocks: list[FlatBlock] = []
         self.sentences = [] if isinstance(source, Document) else list(source)
-        self._symbols: dict[int, str] = {}
+        self.symbols: dict[int, str] = {}  # the text of each fixed span, by the character that stands for it
         if isinstance(source, Document):
             symbols = Symbols(words(source))
             for block in takewhile(lambda _: len(self.sentences) <= limit, source.blocks):
@@ -41,10 +41,10 @@ class Split(Generic[Content]):
                     FlatBlock(block, symbols, language, wrapped=source.wrapped, presplit=source.presplit)
                 )
                 self.sentences += self.blocks[-1].sentences
-            self._symbols = symbols.texts
+            self.symbols = symbols.texts
         if len(self.sentences) > limit:
             raise LimitError(f"The document is over the limit of {limit:,} sentences. Split it up.")
-        if self._symbols and not safeguards:
+        if self.symbols and not safeguards:
             raise InputError("safeguards can be turned off only for documents without inline code.")
         self.mixture = Mixture(language, target, {}, Counter())
         if target and safeguards:
@@ -72,7 +72,7 @@ class Split(Generic[Content]):
 
     def spelled_out(self, segment: Segment) -> Segment:
         """The segment with the text of each fixed span in place of the symbol that stood for it."""
-        if not (texts := self._symbols):
+        if not (texts := self.symbols):
             return segment
         spelled = {
             "source": segment.source.translate(texts),

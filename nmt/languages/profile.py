@@ -119,6 +119,9 @@ class Writing:
     # The opening and closing marks of a quotation, and then those of a quotation within it
     quotation_marks: tuple[tuple[str, str], ...] = ()
     final_apostrophe: Pattern = NEVER  # ends a word, where it could be taken for the end of a quotation
+    after_closing: str | None = None  # the mark after a letter's closing formula; None keeps the source's
+    capital_after_salutation: bool = True  # on the line after its comma
+    letter_openers: Words = frozenset()  # often begin a letter, and like `Splitting.openers` are not nouns or names
     closed_compounds: bool = False  # two words make one without a hyphen
     after_suspended_hyphen: Words = frozenset()  # follow a compound's first half when its second half is left out
     inclusive_form: Pattern = NEVER  # a word in gender-inclusive spelling, from its first letter to its last

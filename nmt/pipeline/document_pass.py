@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Generic, NamedTuple, Protocol
 
+from nmt.bilingual.index import Index
 from nmt.document.assembly import Assembly
 from nmt.document.spans import Range
 from nmt.document.split import Split
@@ -11,8 +12,10 @@ from nmt.formats.document import Content
 from nmt.languages.pair import LanguagePair
 from nmt.pipeline.checking import Judges
 from nmt.pipeline.inline_codes import with_codes, without_codes
+from nmt.pipeline.known import Known, KnownDocument
 from nmt.pipeline.quotations import Quotations
-from nmt.pipeline.run import Progress
+from nmt.pipeline.register import document_register
+from nmt.pipeline.run import Given, Progress
 from nmt.results import Options, Segment, Translation, Usage
 
 
@@ -23,7 +26,11 @@ class SentenceRun(Protocol):
     def usage(self) -> Usage: ...
 
     def sections(
-        self, documents: Sequence[Sequence[str]], sizes: Iterable[int] = (), done: Sequence[Segment] = ()
+        self,
+        documents: Sequence[Sequence[str]],
+        sizes: Iterable[int] = (),
+        done: Sequence[Segment] = (),
+        given: Given = lambda _: None,
     ) -> Iterator[list[Segment]]: ...
 
     def find_stretches(self, stretches: Sequence[tuple[Segment, Range]]) -> list[Range]: ...
@@ -60,15 +67,22 @@ class Pass(Generic[Content]):
         splits: Sequence[Split[Content]],
         options: Options,
         progress: Progress | None,
+        memories: Sequence[Index] = (),
     ) -> None:
         self._translator, self._run = translator, translator.begin(options, progress)
-        self._safeguards = options.safeguards
         texts = [split.to_translate for split in splits]
         self._written = chain.from_iterable(texts)  # those not yet assembled
-        self._sentences = [list(map(without_codes, own)) for own in texts] if options.safeguards else texts
-        self._sentences = [
-            part for split, own in zip(splits, self._sentences, strict=True) for part in split.by_context(own)
-        ]
+        self._known = None
+        if options.safeguards:
+            texts = [list(map(without_codes, own)) for own in texts]
+            registers = [document_register(own, translator.languages, options.formality) for own in texts]
+            documents = [
+                KnownDocument(own, split.symbols, register == "informal")
+                for own, split, register in zip(texts, splits, registers, strict=True)
+            ]
+            self._known = Known(documents, translator.languages, options, memories)
+            texts = self._known.for_model
+        self._sentences = [part for split, own in zip(splits, texts, strict=True) for part in split.by_context(own)]
         self._quotations = [Quotations(translator.languages) for _ in splits]
         self.assemblies: list[Assembly[Content]] = [Assembly(split) for split in splits]
 
@@ -81,7 +95,8 @@ class Pass(Generic[Content]):
             self._run.resume(earlier[-1].usage)
         self._assemble(done)
         start = len(done)
-        for segments in self._run.sections(self._sentences, sizes, done):
+        given: Given = self._known.segment if self._known else lambda _: None
+        for segments in self._run.sections(self._sentences, sizes, done, given):
             self._assemble(segments)
             yield Section(start, segments, self._run.usage)
             start += len(segments)
@@ -107,12 +122,13 @@ class Pass(Generic[Content]):
         )
 
     def _assemble(self, segments: list[Segment]) -> None:
-        if self._safeguards:
+        if self._known:
+            segments = self._known.restored(segments)
             segments = with_codes(list(islice(self._written, len(segments))), segments, self._run.find_stretches)
         remaining, stretches = iter(segments), []
         for assembly, quotations in zip(self.assemblies, self._quotations, strict=True):
             own = list(islice(remaining, assembly.missing))
-            stretches += assembly.receive(list(map(quotations.styled, own)) if self._safeguards else own)
+            stretches += assembly.receive(list(map(quotations.styled, own)) if self._known else own)
         places = iter(self._run.find_stretches(stretches))
         for assembly in self.assemblies:
             assembly.place(places)

@@ -8,7 +8,7 @@ from nmt.document.spans import Range
 from nmt.languages.pair import LanguagePair
 from nmt.pipeline.checking import Judges
 from nmt.pipeline.document_pass import SentenceRun, SentenceTranslator
-from nmt.pipeline.run import Progress
+from nmt.pipeline.run import Given, Progress
 from nmt.results import Doubt, Options, Segment, Usage
 from nmt.safeguards.meaning.signals import WHOLE_SENTENCE, meaning_doubt
 
@@ -50,21 +50,33 @@ class _PivotRun:
         )
 
     def sections(
-        self, documents: Sequence[Sequence[str]], sizes: Iterable[int] = (), done: Sequence[Segment] = ()
+        self,
+        documents: Sequence[Sequence[str]],
+        sizes: Iterable[int] = (),
+        done: Sequence[Segment] = (),
+        given: Given = lambda _: None,
     ) -> Iterator[list[Segment]]:
+        """The first leg also translates a sentence that is `given`, since context and markup go by its result."""
         numbers = chain.from_iterable(repeat(number, len(texts)) for number, texts in enumerate(documents))
         earlier = [(number, _second_leg(s)) for s, number in zip(done, numbers, strict=False) if s.source.strip()]
-        finished, carried = len(earlier), earlier[-CARRIED:]
+        finished, carried, place = len(earlier), earlier[-CARRIED:], len(done)
         for firsts in self._first.sections(documents, sizes, [_first_leg(segment) for segment in done]):
             new = list(zip(islice(numbers, len(firsts)), (first.translation for first in firsts), strict=True))
             carried = [(number, segment) for number, segment in carried if number == new[0][0]]
             texts = [*((number, segment.source) for number, segment in carried), *new]
             intermediate = [[text for _, text in group] for _, group in groupby(texts, itemgetter(0))]
             self._second_offset = finished - len(carried)
-            [seconds] = self._second.sections(intermediate, [len(new)], [segment for _, segment in carried])
+            known = [None] * len(carried) + [_as_second_leg(given(place + i), f) for i, f in enumerate(firsts)]
+            place += len(firsts)
+            [seconds] = self._second.sections(intermediate, [len(new)], [s for _, s in carried], known.__getitem__)
             filled = [(number, s) for (number, _), s in zip(new, seconds, strict=True) if s.source.strip()]
             finished, carried = finished + len(filled), [*carried, *filled][-CARRIED:]
-            yield [self._joined(first, second) for first, second in zip(firsts, seconds, strict=True)]
+            yield [
+                own.model_copy(update={"source": first.source, "intermediate": first.translation})
+                if own
+                else self._joined(first, second)
+                for first, second, own in zip(firsts, seconds, known[-len(firsts) :], strict=True)
+            ]
 
     def find_stretches(self, stretches: Sequence[tuple[Segment, Range]]) -> list[Range]:
         between = self._first.find_stretches([(_first_leg(segment), stretch) for segment, stretch in stretches])
@@ -121,6 +133,10 @@ def _names_meaning(doubt: Doubt) -> bool:
 
 def _first_leg(segment: Segment) -> Segment:
     return Segment(source=segment.source, translation=segment.intermediate or segment.translation)
+
+
+def _as_second_leg(given: Segment | None, first: Segment) -> Segment | None:
+    return given and given.model_copy(update={"source": first.translation})
 
 
 def _second_leg(segment: Segment) -> Segment:

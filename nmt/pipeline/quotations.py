@@ -43,6 +43,8 @@ class Quotations:
         text, inside = segment.translation, any(quotation.single for quotation in self._open)
         marks = find_marks(text, self._languages, inside=inside) if self._pairs else []
         signs = [self._opening(mark, text) if mark.opens else self._closing(mark) for mark in marks]
+        if segment.origin == "memory":
+            return segment
         return with_edits(segment, [Edit(m.start, m.end, sign) for m, sign in zip(marks, signs, strict=True) if sign])
 
     def _opening(self, mark: Mark, text: str) -> str | None:

@@ -23,6 +23,7 @@ from nmt.safeguards.setting import Setting
 from nmt.text_model import TextModel
 
 Progress = Callable[[int, int], None]  # is told the sentences done, and the sentences in all
+Given = Callable[[int], Segment | None]  # by a sentence's place in all the documents, its segment if that is known
 SECTION = 1000  # sentences that are worked on at once, which bounds the memory for that work
 
 
@@ -60,27 +61,28 @@ class Run:
         return self._usage.model_copy(update={"seconds": round(time.perf_counter() - self._started, 3)})
 
     def sections(
-        self, documents: Sequence[Sequence[str]], sizes: Iterable[int] = (), done: Sequence[Segment] = ()
+        self,
+        documents: Sequence[Sequence[str]],
+        sizes: Iterable[int] = (),
+        done: Sequence[Segment] = (),
+        given: Given = lambda _: None,
     ) -> Iterator[list[Segment]]:
         """The segments that follow those `done`, in sections of these sizes and then of `SECTION` sentences.
 
-        A blank sentence comes back as it is.
+        A blank sentence comes back as it is. One whose segment is `given` serves only as context.
         """
         neighbours = Neighbours(documents, self._models.context, self._dispatcher.shown, self._lead_in)
         neighbours.translations.update(enumerate(segment.translation for segment in done if segment.source.strip()))
         self._total = len(neighbours.sources)
         self._done = self._finished = len(neighbours.translations)
-        waiting = islice(chain.from_iterable(documents), len(done), None)
+        waiting = islice(enumerate(chain.from_iterable(documents)), len(done), None)
         for size in chain(sizes, repeat(SECTION)):
             if not (texts := list(islice(waiting, size))):
                 return
-            numbers = range(self._finished, self._finished + sum(1 for text in texts if text.strip()))
-            segments = self._segments(self._context_mode.translate_section(neighbours, numbers))
-            neighbours.translations.update(zip(numbers, (segment.translation for segment in segments), strict=True))
-            remaining = iter(segments)
+            remaining = iter(self._section(neighbours, [given(place) for place, text in texts if text.strip()]))
             yield [
                 next(remaining) if text.strip() else Segment(source=text, translation=text, origin="source")
-                for text in texts
+                for _, text in texts
             ]
 
     def documents(self, documents: Sequence[Sequence[str]]) -> list[list[Segment]]:
@@ -108,6 +110,18 @@ class Run:
         """Counts what an interrupted run has used."""
         self._usage.source_tokens, self._usage.target_tokens = usage.source_tokens, usage.target_tokens
         self._started -= usage.seconds
+
+    def _section(self, neighbours: Neighbours, given: Sequence[Segment | None]) -> list[Segment]:
+        """`given` has an item for each of the next sentences that is not blank."""
+        numbers = range(self._finished, self._finished + len(given))
+        segments = {number: segment for number, segment in zip(numbers, given, strict=True) if segment}
+        neighbours.translations.update((number, segment.translation) for number, segment in segments.items())
+        self._done = self._finished = self._finished + len(segments)
+        unknown = [number for number in numbers if number not in segments]
+        translated = self._segments(self._context_mode.translate_section(neighbours, unknown))
+        segments.update(zip(unknown, translated, strict=True))
+        neighbours.translations.update((number, segments[number].translation) for number in unknown)
+        return [segments[number] for number in numbers]
 
     def _segments(self, sentences: Sequence[TranslatedSentence]) -> list[Segment]:
         models = self._models

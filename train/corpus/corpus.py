@@ -6,10 +6,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from nmt.bilingual.languages import Languages
 from nmt.errors import InputError
 from train.corpus import hypotheses
 from train.corpus.entries import Break, Entry, Skip
-from train.corpus.languages import Languages
 from train.corpus.locate import locate, read_entries
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from pathlib import Path
 
+from nmt.bilingual.files import read_lines
 from nmt.errors import InputError
 from train.corpus.entries import MARKER, Break, Entry, Skip
-from train.corpus.files import read_lines
 
 
 class _LineKind(Enum):

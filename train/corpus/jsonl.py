@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from nmt.bilingual.files import read_lines
+from nmt.bilingual.languages import Languages
 from nmt.errors import InputError
 from train.corpus.entries import Break, Entry, pair_or_skip
-from train.corpus.files import read_lines
-from train.corpus.languages import Languages
 
 # `id` is not among these, because Hugging Face's corpora use it to number their pairs.
 _DOCUMENT_KEYS = ("doc_id", "docid", "document_id", "document", "doc")

@@ -5,23 +5,25 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from nmt.bilingual.files import plain_name
+from nmt.bilingual.languages import Languages
 from nmt.errors import InputError
 from train.corpus.entries import Entry
-from train.corpus.files import plain_name
 from train.corpus.jsonl import read_jsonl
-from train.corpus.languages import Languages
 from train.corpus.parallel import read_parallel
 from train.corpus.sgml import read_sgml
+from train.corpus.table import read_table
 from train.corpus.tmx import read_tmx
-from train.corpus.tsv import read_tsv
 from train.corpus.wmt_xml import read_wmt_xml
 
 _BILINGUAL_READERS = {
+    ".csv": read_table,
     ".json": read_jsonl,
     ".jsonl": read_jsonl,
     ".ndjson": read_jsonl,
     ".tmx": read_tmx,
-    ".tsv": read_tsv,
+    ".tsv": read_table,
+    ".txt": read_table,  # Excel gives its tab-separated files this extension
     ".xml": read_wmt_xml,
 }
 _MARKUP = (".sgm", ".sgml", ".xml")
@@ -50,7 +52,7 @@ def locate(location: str | tuple[str, str], languages: Languages) -> tuple[Path,
     problem = f"{path} is not a file that holds both sides" if path.exists() else f"No corpus at {path}"
     raise InputError(
         f"{problem}. Give the prefix of PREFIX.{languages.source} and PREFIX.{languages.target}, two files "
-        "as SOURCE,TARGET, or one .xml, .tmx, .jsonl or .tsv file."
+        "as SOURCE,TARGET, or one .xml, .tmx, .jsonl, .tsv or .csv file."
     )
 
 

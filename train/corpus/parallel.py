@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import repeat, zip_longest
 from pathlib import Path
 
+from nmt.bilingual.files import read_lines
 from nmt.errors import InputError
 from train.corpus.entries import MARKER, Break, Entry, pair_or_skip
-from train.corpus.files import read_lines
 from train.corpus.sgml import unescape
 
 # In IWSLT's `train.tags` files these tags occur only between talks, so each one is a document boundary.

@@ -10,9 +10,9 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
+from nmt.bilingual.files import read_lines
 from nmt.errors import InputError
 from train.corpus.entries import Break, Entry, pair_or_skip
-from train.corpus.files import read_lines
 
 _START = re.compile(r"<!--|<(?:doc|seg)(?![\w-])", re.IGNORECASE)
 _ITEM = re.compile(

@@ -5,10 +5,10 @@ from itertools import zip_longest
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from nmt.bilingual.languages import Languages
+from nmt.bilingual.xml_stream import read_elements
 from nmt.errors import InputError
 from train.corpus.entries import Break, Entry, pair_or_skip
-from train.corpus.languages import Languages
-from train.corpus.xml_stream import read_elements
 
 
 def read_wmt_xml(path: Path, languages: Languages) -> Iterator[Entry]:

@@ -1,20 +1,21 @@
 """`/glossaries`: creating, reading and deleting glossaries."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Response
 from pydantic import BaseModel, field_validator
 
 from app.http.admission import Owner
 from app.http.parameters import parameters
-from app.routes.deepl.glossary_entries import FORBIDDEN, EntriesFormat, as_tsv, read_entries
 from app.routes.deepl.languages import checked_pair, glossary_pair, pairs
 from app.storage.errors import TooManyGlossariesError
 from app.storage.glossaries import GlossaryStore, StoredGlossary
 from docnmt import InputError, ModelPool
+from nmt.bilingual.glossaries import FORBIDDEN, read_glossary
 
 MAX_NAME_BYTES = 1024
 QUOTA_EXCEEDED = 456  # DeepL's own status
+SEPARATORS = {"tsv": "\t", "csv": "\t,;"}
 
 
 class NewGlossary(BaseModel):
@@ -22,7 +23,7 @@ class NewGlossary(BaseModel):
     source_lang: str
     target_lang: str
     entries: str
-    entries_format: EntriesFormat
+    entries_format: Literal["tsv", "csv"]
 
     @field_validator("name")
     @classmethod
@@ -43,7 +44,9 @@ def add_routes(queued: APIRouter, unqueued: APIRouter, pool: ModelPool, glossary
         source, target = checked_pair(pool, params.source_lang, params.target_lang)
         if source is None:
             raise InputError("source_lang is needed for a glossary.")
-        entries = read_entries(params.entries, params.entries_format, (source, target))
+        content = params.entries.encode(errors="surrogatepass")  # so that half a pair is named by its line
+        if not (entries := read_glossary(content, "entries", source, target, SEPARATORS[params.entries_format])):
+            raise InputError(f"entries: there are none for {source.upper()} into {target.upper()}.")
         try:
             return _info(glossary_store.add(owner, params.name, glossary_pair(source, target), entries))
         except TooManyGlossariesError as error:
@@ -59,7 +62,8 @@ def add_routes(queued: APIRouter, unqueued: APIRouter, pool: ModelPool, glossary
 
     @unqueued.get("/glossaries/{id}/entries")
     def get_entries(id: str, owner: Owner) -> Response:
-        return Response(as_tsv(glossary_store.get(owner, id)[1]), media_type="text/tab-separated-values")
+        lines = (f"{source}\t{target}" for source, target in glossary_store.get(owner, id)[1].items())
+        return Response("\n".join(lines), media_type="text/tab-separated-values")
 
     @unqueued.delete("/glossaries/{id}", status_code=204)
     def delete(id: str, owner: Owner) -> None:

@@ -258,6 +258,9 @@ PROFILE = Language(
     ),
     writing=Writing(
         quotation_marks=(("„", "“"), ("‚", "‘")),
+        after_closing="",
+        capital_after_salutation=False,
+        letter_openers=words("Anbei Besten Danke Gern Gerne Herzlichen Hiermit Kannst Können Könnten Könntest Vielen"),
         closed_compounds=True,
         after_suspended_hyphen=words(
             """als anstatt auch beziehungsweise bis bzw ebenso gegenüber noch oder respektive sondern sowie statt u und

@@ -201,6 +201,8 @@ PROFILE = Language(
     ),
     writing=Writing(
         quotation_marks=(("“", "”"), ("‘", "’")),
+        after_closing=",",
+        letter_openers=words("Can Could Thank Thanks Unfortunately Would"),
         final_apostrophe=r"(?<=\b\p{Ll}+s|in)['’](?= \p{L})",
         after_suspended_hyphen=words("and but nor or than through to versus vs"),
     ),

@@ -46,6 +46,13 @@ def test_translate_a_pipe_and_a_file(translate, tmp_path):
     assert "Leuchte" in translate("A.TXT", "--glossary", "terms.json")[1]
 
 
+def test_a_memory_answers_its_sentences_and_must_have_the_languages(translate, tmp_path):
+    (tmp_path / "tm.csv").write_text("de;en\nSie leuchtet.;It is very bright.\n", encoding="utf-16")
+    assert translate("-", "--memory", "tm.csv", stdin=b"It is very bright.") == (0, "Sie leuchtet.")
+    (tmp_path / "tm.csv").write_text("fr;en\nElle brille.;It is very bright.\n")
+    assert "tm.csv has no translations into de" in translate("-", "--memory", "tm.csv", stdin=b"It is.")[0]
+
+
 def test_a_docx_goes_beside_its_original_once(translate, tmp_path):
     (tmp_path / "a.docx").write_bytes(docx_bytes(paragraph(run("It is new."))))
     assert translate("a.docx") == (0, "")

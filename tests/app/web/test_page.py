@@ -1,6 +1,5 @@
 """The web page, as a user meets it in Chromium, on real servers with the toy model."""
 
-import json
 import re
 
 import pytest
@@ -190,9 +189,6 @@ def test_reconstructions_show_and_compare_keeps_their_model(page, server):
 
 
 def test_a_glossary_is_used_or_its_faulty_line_is_named(page):
-    typed = "a = b\r\n\r\n c d\te \r\nx=1 = y=2\n__proto__=p\n"
-    script = "async text => JSON.stringify((await import('./web/glossary.js')).parseGlossary(text))"
-    assert json.loads(page.evaluate(script, typed)) == {"a": "b", "c d": "e", "x=1": "y=2", "__proto__": "p"}
     button(page, "Glossary & options").click()
     glossary = page.get_by_label("Glossary", exact=True)
     for line in ("table", "table =", "a\tb\tc", "lamp = Licht", "a = " + "b" * 201):

@@ -1,4 +1,4 @@
-"""Matches the language codes in a corpus file with the requested source and target languages."""
+"""Matches the language codes in a file with the requested source and target languages."""
 
 from collections.abc import Mapping
 from typing import TypeVar

@@ -1,0 +1,136 @@
+"""Taking labels, shortcut marks and the formulas of letters out of a model's hands, and putting them back."""
+
+from collections.abc import Collection
+from functools import cache
+from typing import NamedTuple
+
+import regex
+
+from nmt.document.spans import Edit
+from nmt.languages.pair import LanguagePair
+from nmt.languages.phrases import phrases
+from nmt.pipeline.segments import with_edits
+from nmt.results import Segment
+from nmt.safeguards.casing import capitalise
+from nmt.safeguards.protected import peel
+
+MAX_LABEL_WORDS, MAX_LABEL_CHARACTERS = 6, 80
+MIN_TERM_IN_WORD = 4  # letters of a glossary term that counts inside a longer word too
+_AFTER_LABEL = regex.compile(r"(?r)(?:\s*(?::|\.\.\.|[…*>»→]))*")
+_BEFORE_VALUE = regex.compile(r"([^:]{2,40})(: +)(?=\S)")
+_SHORTCUT = regex.compile(r"[^_&~]*+([_&~])(?=\p{L})(?!\w{2,10};)[^_&~]*+")
+_MARKS = regex.compile(r" ?([,;:!.]?)(\s*)")
+
+
+class Parts(NamedTuple):
+    """A sentence as the model gets it, and what has been taken off it."""
+
+    text: str
+    translation: str | None = None  # of `text`, if a set phrase gives it
+    opening: tuple[str, str] = ("", "")  # what stood before `text`, and its translation
+    shortcut: Edit | None = None  # puts the mark of a keyboard shortcut back into `text`
+    greets: bool = False  # it is, or begins with, a salutation that runs on into a sentence
+
+
+class SetPhrases:
+    """It belongs to one document. A phrase that holds a term of the glossary is left to the model."""
+
+    def __init__(self, languages: LanguagePair, terms: Collection[str], *, informal: bool) -> None:
+        self._phrases, self._target, self._informal = phrases(languages), languages.target, informal
+        self._terms, self._has_term = terms, cache(self._search_terms)
+        self._after_salutation = False
+
+    def parts(self, sentence: str) -> Parts:
+        text, shortcut = self._without_shortcut(sentence)
+        if label := self._label(text):
+            return Parts(text, label, shortcut=shortcut)
+        if shortcut:
+            return Parts(text, shortcut=shortcut)
+        if (field := _BEFORE_VALUE.match(text)) and (label := self._label(field[1])):
+            return Parts(text[field.end() :], opening=(field[0], label + field[2]))
+        return self._with_formulas(text)
+
+    def restored(self, sentence: str, parts: Parts, segment: Segment) -> Segment:
+        """It is given each sentence of the document in turn, with the segment for the text of its parts."""
+        follows = self._after_salutation
+        if sentence.strip():
+            self._after_salutation = parts.greets and parts.translation is not None
+        if segment.origin == "memory":
+            return segment.model_copy(update={"source": sentence})
+        source, translation = parts.opening
+        if (follows or (parts.greets and source)) and segment.origin == "model" and parts.translation is None:
+            segment = self._continuing(segment, on_new_line=not source)
+        if source:
+            segment = with_edits(segment, [Edit(0, 0, translation)], [Edit(0, 0, source)])
+            return segment.model_copy(update={"origin": "model"})
+        return _with_shortcut(segment, parts.shortcut) if parts.shortcut else segment
+
+    def _label(self, text: str) -> str | None:
+        if len(text) > MAX_LABEL_CHARACTERS:
+            return None
+        head, core, tail = peel(text)
+        end = next(_AFTER_LABEL.finditer(core)).start()
+        label = self._phrases.label(core[:end])
+        return head + label + core[end:] + tail if label and not self._has_term(core[:end]) else None
+
+    def _with_formulas(self, text: str) -> Parts:
+        """A letter may greet several people in a row, and its first sentence may follow on the same line."""
+        done, written, kind = 0, "", ""
+        while formula := self._phrases.formula(text[done:], informal=self._informal):
+            marks = _MARKS.match(text, done + formula.end)
+            assert marks is not None
+            is_last = marks.end() == len(text)
+            fits = formula.kind == (kind or formula.kind) and (is_last or (marks[2] and formula.kind != "other"))
+            if not fits or (not done and not text[0].isupper()) or self._has_term(text[done : done + formula.end]):
+                break
+            mark = self._final_mark(formula.kind, marks[1]) if is_last else marks[1]
+            phrase = formula.translation[0].lower() + formula.translation[1:] if done else formula.translation
+            done, written, kind = marks.end(), written + phrase + mark + marks[2], formula.kind
+        greets = kind == "salutation" and written.rstrip().endswith(",")
+        if done == len(text):
+            return Parts(text, written or None, greets=greets)
+        return Parts(text[done:], opening=(text[:done], written), greets=greets)
+
+    def _final_mark(self, kind: str, mark: str) -> str:
+        if kind == "closing" and mark in ("", ",") and (usual := self._target.writing.after_closing) is not None:
+            return usual
+        return "," if kind == "salutation" and mark in (":", ";") else mark
+
+    def _continuing(self, segment: Segment, *, on_new_line: bool) -> Segment:
+        """Languages differ in whether the sentence after a salutation begins with a capital."""
+        text, words, writing = segment.translation, self._target.splitting, self._target.writing
+        small = (words.openers | writing.letter_openers) - words.polite_forms
+        if on_new_line and writing.capital_after_salutation:
+            text = capitalise(text)
+        elif (first := regex.match(r"\p{L}{2,}", text)) and first[0] in small:
+            text = first[0].lower() + text[first.end() :]
+        return segment.model_copy(update={"translation": text}) if len(text) == len(segment.translation) else segment
+
+    def _without_shortcut(self, sentence: str) -> tuple[str, Edit | None]:
+        """In `_Open`, `E&xit` and `~File`, the mark says which key chooses the label."""
+        match = _SHORTCUT.fullmatch(sentence) if len(sentence) <= MAX_LABEL_CHARACTERS else None
+        if not match:
+            return sentence, None
+        place, mark = match.start(1), match[1]
+        text = sentence[:place] + sentence[place + 1 :]
+        is_label = text[0].isupper() and len(text.split()) <= MAX_LABEL_WORDS and not regex.search(r"\w\.$", text)
+        if text[:place][-1:].isalnum():  # `R&D` and `User_name` have no shortcut
+            is_clear = mark != "_" and text[place].islower() and not regex.search(r"[/=?]", text)
+        else:
+            is_clear = text[:place][-1:] in ("", " ") and (mark != "_" or text[place].isupper())
+            is_clear = is_clear and not regex.match(r"\p{Lu}{2}|\w+\p{Lu}", text, pos=place)
+        return (text, Edit(place, place, mark)) if is_label and (is_clear or self._label(text)) else (sentence, None)
+
+    def _search_terms(self, phrase: str) -> bool:
+        phrase = phrase.casefold()
+        terms = (term for term in map(str.casefold, self._terms) if term in phrase)
+        return any(len(term) >= MIN_TERM_IN_WORD or term in phrase.split() for term in terms)
+
+
+def _with_shortcut(segment: Segment, shortcut: Edit) -> Segment:
+    """The key stays the same if the translation has its letter, and otherwise it is the first letter."""
+    key, text = regex.escape(segment.source[shortcut.start]), segment.translation
+    plain = regex.sub(r"\S*[^\p{L}\s.,:!?…'-]\S*", lambda word: " " * len(word[0]), text)  # not in a placeholder
+    found = (regex.search(pattern, plain, regex.IGNORECASE) for pattern in (rf"\b{key}", key, r"\p{L}"))
+    place = shortcut.start if text == segment.source else next((match.start() for match in found if match), 0)
+    return with_edits(segment, [Edit(place, place, shortcut.text)], [shortcut])
