@@ -1,6 +1,7 @@
 """The Python API. Only the names in `__all__` are public; the packages behind them may change."""
 
 from docnmt import _packages  # noqa: F401 (it must find our `nmt` before anything imports that name)
+from docnmt.adaptation import adapt
 from docnmt.models.listing import ModelInfo
 from docnmt.operations import evaluate, export, score, study, train
 from docnmt.pool import ModelPool
@@ -23,6 +24,7 @@ __all__ = [
     "Segment",
     "Translation",
     "Usage",
+    "adapt",
     "evaluate",
     "export",
     "score",

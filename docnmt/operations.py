@@ -38,11 +38,7 @@ def export(model: str | Path, output: str | Path, *, format: ExportFormat, preci
 
     if format not in get_args(ExportFormat) or precision not in get_args(Precision):
         raise InputError("format is onnx or torchscript, and precision is fp32, fp16 or int8.")
-    if isinstance(model, str) and (pair := named_pair(model)):
-        if len(legs := direct_pairs(pair)) > 1:
-            raise InputError(f"{model} needs two models. Export {' and '.join(map(pair_name, legs))} one by one.")
-        model = ModelPool([model]).default_model(pair)
-    return export_bundle(locate(str(model)), Path(output), format, precision)
+    return export_bundle(locate(single_model(model, "Export")), Path(output), format, precision)
 
 
 @internal_package("train")
@@ -143,6 +139,19 @@ def score(corpus: str | Path, hypotheses: Sequence[str | Path], *, source_lang: 
     systems = score_systems(references, outputs)
     counts = {"sentences": len(references.targets), "skipped": dict(pairs.skipped)}
     return (systems.popitem()[1] if len(systems) == 1 else {"systems": systems}) | counts
+
+
+def single_model(model: str | Path, verb: str, hardware: Hardware | None = None) -> str:
+    """The full name of the model that a pair's name stands for. Any other name stays as it is."""
+    if not (isinstance(model, str) and (pair := named_pair(model))):
+        return str(model)
+    if len(legs := direct_pairs(pair)) > 1:
+        raise InputError(f"{model} needs two models. {verb} {' and '.join(map(pair_name, legs))} one by one.")
+    pool = ModelPool([model], hardware)
+    try:
+        return pool.default_model(pair)
+    finally:
+        pool.close()
 
 
 def _set_up_worker(level: int) -> None:

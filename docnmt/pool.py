@@ -205,6 +205,12 @@ class ModelPool:
         assert isinstance(translator, Translator)
         return translator
 
+    def close(self) -> None:
+        """Internal: unload all models. The pool is not used afterwards."""
+        self._kept.close()
+        for model in self._offer.known_models():
+            model.unload()
+
     def _routes(self, source_lang: str | None, target_lang: str | None, model: str | None) -> Mapping[Pair, Route]:
         for served in self._offer.known_models():
             if not served.pairs and model in (None, served.name):

@@ -79,7 +79,7 @@ def run_training(recipe: Recipe, locate: Locate, *, resume: bool = False, bar: b
             logger.info(f"Training {count:,} parameters on {processes.device}, from step {state.step}")
 
         log_scalar = stack.enter_context(_tensorboard(recipe, state.step, processes))
-        report = stack.enter_context(progress_bar("Training", shown=bar and processes.is_main))
+        report = stack.enter_context(progress_bar("Training", shown=bar and processes.is_main, logged=True))
         TrainingLoop(recipe, checkpoint, trainer, train, valid, state, log_scalar).run(report)
     return state
 

@@ -19,6 +19,7 @@ COMMANDS = (
     models.models,
     models.pull,
     models.export,
+    training.adapt,
     training.train,
     evaluation.evaluate,
     evaluation.score,

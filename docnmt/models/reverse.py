@@ -27,16 +27,19 @@ class ReverseModels:
         self._locks: defaultdict[ServedModel, threading.Lock] = defaultdict(threading.Lock)
 
     def of(self, model: ServedModel, pair: Pair) -> ServedModel | None:
-        """A model with a name has a reverse one with a name. A folder or a hub id has only what is served with it."""
+        """A model with a name has a reverse one with a name. So has a model that was adapted from it.
+
+        Any other folder, or a hub id, has only what is served with it.
+        """
         back = pair[1], pair[0]
-        if parse_firefox_name(model.name):
+        if parse_firefox_name(model.ancestor):
             # The offer's list is quicker to ask, but may be from before the model's own download.
             is_listed = back in self._offer.registry.current(fetch=False) or any(
                 m.pair == back for m in firefox_models()
             )
             return self._offer.model(firefox_name(back)) if is_listed else None
-        if model.name in REVERSES:
-            return self._offer.model(REVERSES[model.name])
+        if model.ancestor in REVERSES:
+            return self._offer.model(REVERSES[model.ancestor])
         served = (item for item in self._offer.named if isinstance(item, ServedModel) and back in item.pairs)
         return next((other for other in served if model.checks_meaning and other.checks_meaning), None)
 
@@ -58,7 +61,7 @@ class ReverseModels:
 
     def _is_quick(self, reverse: ServedModel, prepared: Prepared, model: ServedModel) -> bool:
         """A much larger model could take longer to score a sentence than `model` took to translate it."""
-        if reverse.is_firefox or model.name in REVERSES:
+        if reverse.is_firefox or model.ancestor in REVERSES:
             return True
         return prepared.memory_bytes <= MAX_SIZE_RATIO * self._memory.prepare(model).memory_bytes
 

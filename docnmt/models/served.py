@@ -10,6 +10,7 @@ from nmt.checkpoints.bundle import Bundle, read_manifest
 from nmt.checkpoints.catalogue import CHECKERS, locate
 from nmt.checkpoints.families.firefox_folder import is_firefox_folder, read_firefox_files
 from nmt.checkpoints.location import Location
+from nmt.checkpoints.manifest import ADAPTED_FROM, LOST_CHRF
 from nmt.checkpoints.registry.install import parse_firefox_name
 from nmt.decoding.engine import Engine
 from nmt.decoding.loading import exported_bundle, exported_engine, load_engine
@@ -44,6 +45,9 @@ class ServedModel:
         self.architecture = manifest.model.architecture if manifest else "sentence"
         self.checks_meaning = not manifest or manifest.habits.meaning is not None  # as far as is known before loading
         self.is_firefox = not location or (not manifest and _is_firefox(location))
+        origin = manifest.origin if manifest else {}
+        self.ancestor, self._lost_chrf = str(origin.get(ADAPTED_FROM, name)), origin.get(LOST_CHRF)
+        self._adapts_firefox = bool(manifest and ADAPTED_FROM in origin and manifest.model.decoder_layer == "ssru")
         pair = location.pair if location else pair
         self.pairs: list[Pair] = [pair] if pair else []  # empty for a checkpoint, until it has been loaded
         if manifest:
@@ -52,7 +56,7 @@ class ServedModel:
     @property
     def checker(self) -> str | None:
         """The name of the model that checks this one's pronouns."""
-        return CHECKERS.get(self.pairs[0]) if self.is_firefox else None
+        return CHECKERS.get(self.pairs[0]) if self.is_firefox or self._adapts_firefox else None
 
     def check_files(self) -> None:
         """Raise an error if a Firefox model's folder is damaged. This is much faster than exporting it."""
@@ -72,6 +76,9 @@ class ServedModel:
         self.pairs = [(direction.source_lang, direction.target_lang) for direction in engine.manifest.directions]
         self.checks_meaning, self.engine = engine.manifest.habits.meaning is not None, engine
         logger.info("Loaded %s: %s, %s, %s", self.name, placement.runtime, placement.device, placement.precision)
+        if self._lost_chrf is not None:
+            lost = f"{self._lost_chrf} chrF below the model that it was adapted from"
+            logger.warning("On its held-out pairs, %s scored %s. Use that one instead.", self.name, lost)
 
     def unload(self) -> None:
         engine, self.engine = self.engine, None

@@ -29,6 +29,10 @@ T5_HABITS = Habits(
 T5_MEANING = MeaningLimits(hesitation=1.65, gap=14, loss=4, sure=0.75)
 T5_VOCABULARY = 32128
 
+# Keys in the `origin` of an adapted model: the model that was first adapted, whose checker and reverse model it
+# shares, and by how much it scored below its base, if it did.
+ADAPTED_FROM, LOST_CHRF = "adapted_from", "lost_chrf"
+
 ExportFormat = Literal["onnx", "torchscript"]
 Precision = Literal["fp32", "fp16", "int8"]
 Task = Literal["translate", "reconstruct", "draft"]
@@ -69,7 +73,7 @@ class Manifest(Config):
     max_tokens: int = Field(ge=8)  # of a source sentence with its EOS; a longer one is split
     search: SearchOptions = SearchOptions()
     habits: Habits = Field(default_factory=_usual_habits)
-    origin: dict[str, Any] = Field(default_factory=dict)  # how it was made, for people to read
+    origin: dict[str, Any] = Field(default_factory=dict)  # how it was made; any key may be missing
     files: dict[str, str] = Field(default_factory=dict)  # name -> SHA-256
 
     @model_validator(mode="after")

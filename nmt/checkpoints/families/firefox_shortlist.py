@@ -41,6 +41,20 @@ class Shortlist:
         return mask
 
 
+def extended(content: bytes, links: Iterable[tuple[int, int]]) -> bytes:
+    """The file with more candidates. A link is a source id and a target id."""
+    _, _, frequent, _, count, size = HEADER.unpack_from(content)
+    counts = np.diff(np.frombuffer(content, "<u8", count, HEADER.size).astype(np.int64))
+    listed = np.repeat(np.arange(count - 1), counts) << 32 | np.frombuffer(
+        content, "<u4", size, HEADER.size + 8 * count
+    )
+    both = np.union1d(listed, np.array([source << 32 | target for source, target in links], np.int64))
+    offsets, targets = np.searchsorted(both >> 32, np.arange(count)), both & 0xFFFF_FFFF
+    arrays = offsets.astype("<u8").tobytes() + targets.astype("<u4").tobytes()
+    sizes = frequent, int(np.diff(offsets).max()), count, len(targets)
+    return HEADER.pack(MAGIC, checksum(HEADER.pack(0, 0, *sizes) + arrays), *sizes) + arrays
+
+
 def checksum(content: bytes) -> int:
     """Marian's hash of the whole 64-bit words that follow the checksum in the header."""
     state = 0
