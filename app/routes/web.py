@@ -1,5 +1,7 @@
 """Serving the web page and its files. They need no key, since the page translates through the public API."""
 
+import json
+from html import escape
 from importlib.resources import files
 from pathlib import PurePath
 from string import Template
@@ -7,7 +9,7 @@ from string import Template
 from fastapi import APIRouter, HTTPException, Response
 
 from app.state import AppState
-from nmt.formats.registry import SUFFIXES
+from nmt.formats.registry import SUFFIXES, result_suffix
 
 # On some systems `mimetypes`, and so `StaticFiles`, gives a script as plain text, which browsers refuse to run.
 MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -27,9 +29,11 @@ HEADERS = {
 def routes(state: AppState) -> APIRouter:
     router, folder = APIRouter(include_in_schema=False), files("app") / "web"
     assets = {file.name: file.read_bytes() for file in folder.iterdir() if PurePath(file.name).suffix in MEDIA_TYPES}
+    results = {suffix: result_suffix(f"name{suffix}", format) for suffix, format in SUFFIXES.items()}
     html = Template((folder / "index.html").read_text(encoding="utf-8")).substitute(
         key="needed" if state.settings.keys else "none",
         suffixes=",".join(SUFFIXES),
+        result_suffixes=escape(json.dumps({own: other for own, other in results.items() if own != other})),
         max_upload_bytes=state.settings.max_upload_bytes,
     )
 

@@ -1,6 +1,6 @@
 // Copying and downloading a finished translation.
 
-import { element, UserError } from "./dom.js";
+import { byId, element, UserError } from "./dom.js";
 
 export async function copy({ summary }) {
   try {
@@ -20,11 +20,12 @@ export async function copy({ summary }) {
 
 export function download({ submission, summary }) {
   const [, stem, suffix = ""] = (submission.file?.name ?? "translation.txt").match(/^(.+?)(\.[^.]+)?$/s);
+  const ending = JSON.parse(byId("file").dataset.resultSuffixes)[suffix.toLowerCase()] ?? suffix;
   // Do not use the file's own type: a translated web page must not be able to run as part of this site.
   const content = submission.file ? bytes(summary.file) : summary.translation;
   const blob = new Blob([content], { type: "application/octet-stream" });
   const href = URL.createObjectURL(blob);
-  element("a", { href, download: `${stem}.${summary.target_lang}${suffix}` }).click();
+  element("a", { href, download: `${stem}.${summary.target_lang}${ending}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

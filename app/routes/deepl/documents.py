@@ -1,8 +1,6 @@
 """`/document`: uploading a document as a job, polling its status, and downloading it once."""
 
 import asyncio
-import codecs
-import re
 import secrets
 from pathlib import PureWindowsPath
 from typing import Annotated, Any
@@ -21,19 +19,13 @@ from app.storage.glossaries import GlossaryStore
 from app.storage.usage import UsageStore
 from app.submission import Submission, SubmissionOptions, TranslationRequest
 from docnmt import InputError, LimitError, Translation
-from nmt.formats.registry import MAX_FILE_BYTES, SUFFIXES, Format, checked
+from nmt.formats.registry import FORMATS, MAX_FILE_BYTES, SUFFIXES, Format, checked
+from nmt.formats.signatures import recognised
 
 STATUSES = {"queued": "queued", "running": "translating", "done": "done", "failed": "error", "cancelled": "error"}
 # Clients ask for the status right after uploading, and sleep for 5 seconds if it is not done. For a short document, the
 # status route therefore waits briefly for the job to finish.
 SHORT_SENTENCES, POLLS, POLL_SECONDS = 30, 20, 0.1
-# The Python client uploads a stream without a file name, so the format has to be recognised from the first bytes.
-SIGNATURES: dict[Format, bytes] = {
-    "docx": rb"PK\x03\x04",
-    "html": rb"(?i)\s*<(?:!doctype html|html)",
-    "vtt": rb"WEBVTT",
-    "srt": rb"\s*\d+\r?\n\d\d:\d\d:\d\d,\d+ -->",
-}
 
 
 class Upload(SharedOptions):
@@ -104,18 +96,27 @@ def _submission(params: Upload, request: TranslationRequest) -> Submission:
     if name.suffix and name.suffix.lower() not in SUFFIXES:
         raise InputError(f"Invalid file extension {name.suffix[:20]!r}. Use one of {', '.join(SUFFIXES)}.")
     content = params.file.file.read(MAX_FILE_BYTES + 1)
-    format = SUFFIXES[name.suffix.lower()] if name.suffix else _sniff_format(content)
-    if params.output_format and SUFFIXES.get("." + params.output_format.lower().lstrip(".")) != format:
-        raise InputError("Value for 'output_format' not supported. A document comes back in its own format.")
+    format = SUFFIXES[name.suffix.lower()] if name.suffix else recognised(content)  # a stream is sent without its name
+    _check_output_format(params.output_format, format)
     encoding = checked("encoding", params.encoding)
     return Submission(
         SubmissionOptions(**dict(request), kind="file", format=format, filename=name.name, encoding=encoding), content
     )
 
 
-def _sniff_format(content: bytes) -> Format:
-    start = content[:1000].removeprefix(codecs.BOM_UTF8)
-    return next((format for format, signature in SIGNATURES.items() if re.match(signature, start)), "text")
+def _check_output_format(asked: str, format: Format) -> None:
+    """Clients name the result as the file was named, unless they send `output_format`. So another format needs it."""
+    suffix = FORMATS[format].result_suffix
+    written = SUFFIXES.get(suffix, format)
+    if asked and SUFFIXES.get("." + asked.lower().lstrip(".")) != written:
+        raise InputError(
+            f"Value for 'output_format' not supported. This file comes back as {suffix or 'its own format'}."
+        )
+    if not asked and written != format:
+        raise InputError(
+            f"A {format.upper()} comes back as {suffix}. Send output_format={written}, "
+            f"as clients do when the output file's name ends in {suffix}."
+        )
 
 
 def _billed_characters(result: Translation) -> int:

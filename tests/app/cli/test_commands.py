@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import urllib.request
+from importlib.metadata import version
 
 import pytest
 
@@ -87,6 +88,7 @@ def test_the_input_is_never_overwritten(translate, tmp_path, arguments):
         ("translate - --to fr", "Choose from de-en, en-de"),
         ("translate - --to de --model nothing", "There is no model 'nothing'"),
         ("translate - --to de --beam-size 0", "beam_size"),
+        ("translate - --to de --format rtf", "format: choose from text, "),
         ("serve --device gpu", "device: should be auto, cpu, cuda"),
         ("train nothing", "one of: adapter"),
         ("study quickstart", "There is no recipe"),
@@ -97,6 +99,10 @@ def test_a_mistake_ends_in_one_line(command, arguments, message):
     ending, _ = command(*arguments.split())
     assert message in ending
     assert "\n" not in ending
+
+
+def test_the_version(command):
+    assert command("--version") == (0, f"docnmt {version('docnmt')}\n")
 
 
 def test_from_a_recipe_to_scores(command, tmp_path):
