@@ -18,7 +18,7 @@ _CURLY = re.compile("[‘’‚“”„]")
 _AROUND_WORDS = ".,;:!?…'\"()[]«»‹›¿¡"
 _BREAK = re.compile(r"""[.!?…]["')»«]*+ |[。！？\n\t]""")
 # Without one of these, an entry is a single sentence of plain words, and only its very text can match it.
-_VARIABLE = re.compile(r"""[^\w ,;:'"()!?.-]|[\d_]|[.!?:)].|^-""")
+_VARIABLE = re.compile(r"""[^a-zA-Z\u00c0-\u024f ,;'"(](?:.|(?<![.!?:]))""", re.DOTALL)
 
 Entry = tuple[str, str]  # a source and its translation
 
@@ -43,20 +43,21 @@ class Index:
             self._exact[source if key == source else key] = entry[1]  # the same string is not stored twice
             if _VARIABLE.search(source):
                 for piece in _BREAK.split(source if "\n" in source or "\t" in source else key):
-                    if wording := _wording(piece if key == source else normalised(piece)):
-                        earlier = self._by_wording.get(hash(wording), ())
-                        self._by_wording[hash(wording)] = (entry, *earlier[: MAX_CANDIDATES - 1])
+                    if words := wording(piece if key == source else normalised(piece)):
+                        earlier = self._by_wording.get(hash(words), ())
+                        self._by_wording[hash(words)] = (entry, *earlier[: MAX_CANDIDATES - 1])
 
     def exact(self, sentence: str) -> str | None:
         return self._exact.get(normalised(sentence))
 
     def candidates(self, sentence: str) -> tuple[Entry, ...]:
         """Entries that have the sentence's plain words, perhaps as a part of a paragraph. The latest comes first."""
-        wording = max(map(_wording, _BREAK.split(normalised(sentence))), key=len)
-        return self._by_wording.get(hash(wording), ()) if wording else ()
+        words = max(map(wording, _BREAK.split(normalised(sentence))), key=len)
+        return self._by_wording.get(hash(words), ()) if words else ()
 
 
-def _wording(piece: str) -> str:
+def wording(piece: str) -> str:
+    """The plain words, which a change of numbers and protected spans leaves as they are."""
     return " ".join(filter(str.isalpha, map(str.strip, piece.split(), repeat(_AROUND_WORDS))))
 
 

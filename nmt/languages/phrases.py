@@ -1,6 +1,6 @@
-"""Labels and the formulas of letters, which have one usual translation that models often miss.
+"""Labels, commands and the formulas of letters, which have one usual translation that models often miss.
 
-`profiles/labels.tsv` and `profiles/formulas.tsv` have a column for each language, and the first row that fits wins.
+The tables in `profiles/` have a column for each language, and the first row that fits wins.
 In a cell, `|` separates forms. All of them are recognised, and the first is written. A cell that begins with `*` is
 only written, because it has other meanings too. `~` separates a formal form from an informal one.
 
@@ -31,6 +31,12 @@ class Formula(NamedTuple):
     translation: str
 
 
+class Command(NamedTuple):
+    start: int  # of its object
+    end: int
+    verb: str  # translated
+
+
 class _Form(NamedTuple):
     kind: str
     pattern: regex.Pattern[str]
@@ -41,9 +47,8 @@ class _Form(NamedTuple):
 class Phrases:
     def __init__(self, languages: LanguagePair) -> None:
         self._languages = languages
-        self._labels: dict[str, str] = {}
-        for _, forms, written in _rows("labels.tsv", languages):
-            self._labels |= {key: written[0] for form in forms if (key := form.casefold()) not in self._labels}
+        self._labels, self._verbs = _by_form("labels.tsv", languages), _by_form("commands.tsv", languages)
+        self._command = regex.compile(languages.source.commands.pattern)
         self._formulas: dict[str, list[_Form]] = {}  # by the first word
         for kind, forms, written in _rows("formulas.tsv", languages):
             for form in forms:
@@ -55,6 +60,14 @@ class Phrases:
         """The text must begin with a capital. If it is in capitals and no acronym, its translation is too."""
         found = self._labels.get(" ".join(text.casefold().split())) if text[:1].isupper() else None
         return found and (found.upper() if text.isupper() and len(text) > 3 else found)
+
+    def command(self, text: str) -> Command | None:
+        """A verb with nothing but its object, as in `Delete user`."""
+        match = self._command.fullmatch(text) if text[:1].isupper() else None
+        if not match or not (verb := self._verbs.get(match["verb"].casefold())):
+            return None
+        is_noun = match["object"].split()[-1].title() not in self._languages.source.splitting.openers
+        return Command(*match.span("object"), verb) if is_noun else None
 
     def formula(self, text: str, *, informal: bool) -> Formula | None:
         """The one that the text begins with, if a punctuation mark or the text's end follows it."""
@@ -88,6 +101,10 @@ def _rows(name: str, languages: LanguagePair) -> Iterator[tuple[str, list[str], 
         source, target = (row.get(language.code, "") for language in languages)
         if source and target and not source.startswith("*"):
             yield row.get("kind", ""), regex.split(r"\|| ~ ", source), target.lstrip("*").split("|")[0].split(" ~ ")
+
+
+def _by_form(name: str, languages: LanguagePair) -> dict[str, str]:
+    return {form.casefold(): written[0] for _, forms, written in [*_rows(name, languages)][::-1] for form in forms}
 
 
 def _pattern(form: str) -> regex.Pattern[str]:

@@ -129,6 +129,16 @@ class Writing:
 
 
 @dataclass(frozen=True)
+class Commands:
+    """How a button or a step of a manual tells the reader to do something to a thing."""
+
+    pattern: Pattern = NEVER  # the whole command, with the groups `verb` and `object`
+    verb_first: bool = True
+    articles: Words = frozenset()  # in small letters
+    as_object: Callable[[str], str] = str  # a noun phrase in the case that such a verb takes
+
+
+@dataclass(frozen=True)
 class ContextWords:
     """In small letters, the words that show where the sentence before can change a translation."""
 
@@ -153,6 +163,7 @@ class Language:
     inflection: Inflection = Inflection()
     spelling: Spelling = Spelling()
     writing: Writing = Writing()
+    commands: Commands = Commands()
     context: ContextWords = ContextWords()
     addressing: Addressing = field(default_factory=Addressing)
     conjunctions: Words = frozenset()  # begin a clause, so a long sentence may be cut before them

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import regex
 
-from nmt.bilingual.index import Entry, Index, normalised
+from nmt.bilingual.index import Entry, Index, normalised, wording
 from nmt.document.sentences import sentence_spans
 from nmt.languages.pair import LanguagePair
 from nmt.safeguards.protected import peel
@@ -38,8 +38,9 @@ class Recall:
         if found := next(filter(None, (index.exact(sentence) for index in self._indexes)), None):
             return found
         entries = [entry for index in self._indexes for entry in index.candidates(sentence)]
-        pairs = [pair for entry in entries for pair in self._sentence_pairs(entry)]
         sentence = normalised(sentence)
+        pairs = [pair for entry in entries for pair in self._sentence_pairs(entry)]
+        pairs = [pair for pair in pairs if wording(pair[0]) == wording(sentence)]
         exact = (translation for source, translation in pairs if source == sentence)
         changed = (with_new_values(source, translation, sentence, self._languages) for source, translation in pairs)
         return next(exact, None) or next(filter(None, changed), None)

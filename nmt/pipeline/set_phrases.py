@@ -1,4 +1,4 @@
-"""Taking labels, shortcut marks and the formulas of letters out of a model's hands, and putting them back."""
+"""Taking labels, commands, shortcut marks and the formulas of letters out of a model's hands, and putting them back."""
 
 from collections.abc import Collection
 from functools import cache
@@ -9,6 +9,7 @@ import regex
 from nmt.document.spans import Edit
 from nmt.languages.pair import LanguagePair
 from nmt.languages.phrases import phrases
+from nmt.languages.profile import NEVER
 from nmt.pipeline.segments import with_edits
 from nmt.results import Segment
 from nmt.safeguards.casing import capitalise
@@ -28,7 +29,9 @@ class Parts(NamedTuple):
     text: str
     translation: str | None = None  # of `text`, if a set phrase gives it
     opening: tuple[str, str] = ("", "")  # what stood before `text`, and its translation
-    shortcut: Edit | None = None  # puts the mark of a keyboard shortcut back into `text`
+    ending: tuple[str, str] = ("", "")  # likewise after it
+    is_object: bool = False  # of a command, whose verb is in the opening or the ending
+    shortcut: Edit | None = None  # puts the mark of a keyboard shortcut back into the sentence
     greets: bool = False  # it is, or begins with, a salutation that runs on into a sentence
 
 
@@ -36,7 +39,8 @@ class SetPhrases:
     """It belongs to one document. A phrase that holds a term of the glossary is left to the model."""
 
     def __init__(self, languages: LanguagePair, terms: Collection[str], *, informal: bool) -> None:
-        self._phrases, self._target, self._informal = phrases(languages), languages.target, informal
+        self._source, self._target = languages
+        self._phrases, self._informal = phrases(languages), informal
         self._terms, self._has_term = terms, cache(self._search_terms)
         self._after_salutation = False
 
@@ -44,8 +48,8 @@ class SetPhrases:
         text, shortcut = self._without_shortcut(sentence)
         if label := self._label(text):
             return Parts(text, label, shortcut=shortcut)
-        if shortcut:
-            return Parts(text, shortcut=shortcut)
+        if (command := self._command(text)) or shortcut:
+            return (command or Parts(text))._replace(shortcut=shortcut)
         if (field := _BEFORE_VALUE.match(text)) and (label := self._label(field[1])):
             return Parts(text[field.end() :], opening=(field[0], label + field[2]))
         return self._with_formulas(text)
@@ -57,12 +61,20 @@ class SetPhrases:
             self._after_salutation = parts.greets and parts.translation is not None
         if segment.origin == "memory":
             return segment.model_copy(update={"source": sentence})
-        source, translation = parts.opening
-        if (follows or (parts.greets and source)) and segment.origin == "model" and parts.translation is None:
-            segment = self._continuing(segment, on_new_line=not source)
-        if source:
-            segment = with_edits(segment, [Edit(0, 0, translation)], [Edit(0, 0, source)])
-            return segment.model_copy(update={"origin": "model"})
+        if segment.origin == "model" and parts.translation is None:
+            segment = self._without_article(segment, parts)
+            if follows or (parts.greets and parts.opening[0]):
+                segment = self._continuing(segment, on_new_line=not parts.opening[0])
+        if parts.is_object:
+            segment = self._as_object(segment)
+        if parts.opening[0] or parts.ending[0]:
+            in_source, in_translation = (
+                [Edit(0, 0, opening), Edit(len(text), len(text), ending)]
+                for text, opening, ending in zip(
+                    (segment.source, segment.translation), parts.opening, parts.ending, strict=True
+                )
+            )
+            segment = with_edits(segment, in_translation, in_source).model_copy(update={"origin": "model"})
         return _with_shortcut(segment, parts.shortcut) if parts.shortcut else segment
 
     def _label(self, text: str) -> str | None:
@@ -72,6 +84,46 @@ class SetPhrases:
         end = next(_AFTER_LABEL.finditer(core)).start()
         label = self._phrases.label(core[:end])
         return head + label + core[end:] + tail if label and not self._has_term(core[:end]) else None
+
+    def _command(self, text: str) -> Parts | None:
+        """The model gets the object alone. It would make a sentence of the whole, or take its verb for a noun."""
+        if len(text) > MAX_LABEL_CHARACTERS:
+            return None
+        head, core, _ = peel(text)
+        command = self._phrases.command(core[: next(_AFTER_LABEL.finditer(core)).start()])
+        if not command or self._has_term(core[: command.start] + core[command.end :]):
+            return None
+        before, thing = head + core[: command.start], core[command.start : command.end]
+        after = text[len(before) + len(thing) :]
+        marks = regex.sub(r"^[\p{L} ]*\p{L}", "", after)
+        verb_first = self._target.commands.verb_first
+        opening, ending = (f"{command.verb} ", "") if verb_first else ("", f" {command.verb}")
+        noun = self._label(thing) if self._source.spelling.capitalises_nouns else None  # or the label may be a verb
+        return Parts(thing, noun, (before, head + opening), (after, ending + marks), True)
+
+    def _as_object(self, segment: Segment) -> Segment:
+        """After the verb, only a word that the model has copied keeps its capital, since it may be a name."""
+        text, commands = segment.translation, self._target.commands
+        first = text.split()[0]
+        if not commands.verb_first:
+            text = capitalise(text)
+        elif first[1:] == first[1:].lower() and first not in segment.source.split():
+            text = text[0].lower() + text[1:]
+        return _reworded(segment, commands.as_object(text))
+
+    def _without_article(self, segment: Segment, parts: Parts) -> Segment:
+        """Models like to put an article before a label that has none. An adjective's ending may depend on it."""
+        source, (first, *rest) = parts.text.split(), segment.translation.split(" ")
+        is_label = (
+            len(source) <= 2 and parts.text[-1:].isalpha() and source[0].title() not in self._source.splitting.openers
+        )
+        is_label = is_label and bool(
+            self._source.commands.articles
+        )  # other languages may have no articles, or suffixes
+        is_alone = len(rest) == 1 or (rest and self._target.inflection.adjective_ending == NEVER)
+        if not (is_label and is_alone and first.lower() in self._target.commands.articles):
+            return segment
+        return with_edits(segment, [Edit(0, len(first) + 2, rest[0][:1].upper())])
 
     def _with_formulas(self, text: str) -> Parts:
         """A letter may greet several people in a row, and its first sentence may follow on the same line."""
@@ -104,7 +156,7 @@ class SetPhrases:
             text = capitalise(text)
         elif (first := regex.match(r"\p{L}{2,}", text)) and first[0] in small:
             text = first[0].lower() + text[first.end() :]
-        return segment.model_copy(update={"translation": text}) if len(text) == len(segment.translation) else segment
+        return _reworded(segment, text)
 
     def _without_shortcut(self, sentence: str) -> tuple[str, Edit | None]:
         """In `_Open`, `E&xit` and `~File`, the mark says which key chooses the label."""
@@ -125,6 +177,11 @@ class SetPhrases:
         phrase = phrase.casefold()
         terms = (term for term in map(str.casefold, self._terms) if term in phrase)
         return any(len(term) >= MIN_TERM_IN_WORD or term in phrase.split() for term in terms)
+
+
+def _reworded(segment: Segment, text: str) -> Segment:
+    """For a change of single letters, which moves no doubt."""
+    return segment.model_copy(update={"translation": text}) if len(text) == len(segment.translation) else segment
 
 
 def _with_shortcut(segment: Segment, shortcut: Edit) -> Segment:

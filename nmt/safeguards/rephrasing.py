@@ -8,6 +8,7 @@ import regex
 
 from nmt.document.sentences import sentence_spans
 from nmt.languages import scripts
+from nmt.languages.profile import Language
 from nmt.safeguards import casing, slashes
 from nmt.safeguards.clauses import long_clauses, split_to_fit
 from nmt.safeguards.setting import Setting
@@ -72,10 +73,21 @@ def joined(text: str, form: Form, outputs: list[str], setting: Setting) -> str:
     letters = set(_CLAUSE_LETTER.findall(text))
     whole = _HALF_BRACKETED.sub(lambda letter: "(" * (letter[1] in letters) + letter[0], whole) if letters else whole
     whole = slashes.with_slashes(text, whole, setting.languages) if form.worded else whole
+    if text[-1].isalnum():
+        return _without_final_mark(whole, setting.languages.target)
     if form.parts[-1].endswith(".") == text.endswith("."):
         return whole
     stop = scripts.mark_after(whole, ".")
     return whole.removesuffix(stop) + stop * text.endswith(".")
+
+
+def _without_final_mark(text: str, language: Language) -> str:
+    """A heading or a cell gets no full stop that it did not have, unless that ends an abbreviation."""
+    word, known = regex.split(r"[\s(]", text)[-1].removesuffix("."), language.splitting
+    is_abbreviation = word.lower() in known.leading_abbreviations or regex.fullmatch(
+        rf"{known.trailing_abbreviations}|(?:\p{{L}}{{1,2}}\.)+\p{{L}}", word
+    )
+    return text if is_abbreviation else regex.sub(r"(?<=[^.!])[.!。]$", "", text)
 
 
 def _without_slashes(text: str, setting: Setting) -> list[Form]:

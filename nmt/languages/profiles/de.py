@@ -7,6 +7,7 @@ import regex
 from nmt.languages.addressing import Addressing, Cues
 from nmt.languages.concepts import Concept
 from nmt.languages.profile import (
+    Commands,
     ContextWords,
     Inflection,
     Language,
@@ -248,6 +249,13 @@ PROFILE = Language(
         guess_capital=_guess_capital,
         lost_in_capitals=(("ss", "ß"),),
         short_negations=words("NIE KEIN"),
+    ),
+    commands=Commands(
+        r"(?P<object>(?:(?!Bitte|[SD]ie |De[ns] |[KMDS]ein|Ihr)\p{L}+e[ns]? )?\p{Lu}[\w-]+)"
+        r" (?P<verb>(?:neu )?\p{Ll}+)\.?",
+        verb_first=False,
+        articles=words("der die das ein eine"),
+        as_object=lambda text: regex.sub(r"^(\p{Lu}\p{Ll}+e)r(?= \p{Lu}[\w-]+$)", r"\1n", text),
     ),
     context=ContextWords(
         optional_words=words("der die das dem den des ein eine einem einen einer eines"),

@@ -5,6 +5,7 @@ import regex
 from nmt.languages.concepts import Concept
 from nmt.languages.english.addressing import ADDRESSING
 from nmt.languages.profile import (
+    Commands,
     ContextWords,
     Inflection,
     Language,
@@ -189,6 +190,12 @@ PROFILE = Language(
     },
     inflection=Inflection(noun_forms=lambda noun: [NounForm(_plural(noun), plural=True)], plural=_plural),
     spelling=Spelling(accented_capitals="", one_letter_words=words("A"), short_negations=words("NOT")),
+    commands=Commands(
+        r"(?P<verb>\p{Lu}\p{Ll}+(?: on| off)?) (?P<object>(?!.*\b(?i:an?|the|and|or|to|from|with|in|into|on|of|for"
+        r"|as|by|at|up|out|off|my|your|our|this|these|that|it|them|me|us|all|more|less|new$|now|here|again|one)\b)"
+        r"\p{L}[\w-]+(?: \p{L}[\w-]+){0,2}(?<!ly|ed))",
+        articles=words("the a an"),
+    ),
     context=ContextWords(
         gender_cues=words(
             """she her hers herself woman women girl girls lady ladies mother sister daughter wife aunt grandmother

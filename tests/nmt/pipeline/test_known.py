@@ -132,3 +132,35 @@ def test_the_sentence_after_a_salutation_begins_as_the_target_wants():
     )
     assert translated("Dear Mr Lee,\n\nYou won.", rewrite=lambda _: "Sie siegen.").translation.endswith("\nSie siegen.")
     assert translated("Hallo Anna,\n\nes geht.", "de-en", lambda _: "it works.").translation == "Hi Anna,\n\nIt works."
+
+
+@pytest.mark.parametrize(
+    ("pair", "text", "read", "written", "expected"),
+    [
+        ("en-de", "Add new user…", "new user", "Neuer Benutzer", "Neuen Benutzer hinzufügen…"),
+        ("en-de", "_Delete lamp", "lamp", "Die Lampe.", "_Lampe löschen"),
+        ("de-en", "2. Lampe einschalten.", "Lampe", "The lamp", "2. Switch on lamp."),
+        ("de-en", "Benutzer bearbeiten", None, "", "Edit user"),
+    ],
+)
+def test_the_model_gets_only_the_object_of_a_command(pair, text, read, written, expected):
+    seen = []
+    [segment] = translated(text, pair, lambda text: seen.append(text) or written).segments
+    assert (segment.source, segment.translation) == (text, expected)
+    assert seen[:1] == [read] * bool(read)
+
+
+@pytest.mark.parametrize(
+    ("pair", "text"),
+    [
+        *(("en-de", text) for text in ["Open positions", "Delete the lamp", "Add it now", "Remove lamp from desk"]),
+        *(("de-en", text) for text in ["Wir speichern", "Bitte speichern", "Sie können Bilder speichern."]),
+    ],
+)
+def test_a_sentence_or_a_noun_phrase_is_no_command(pair, text):
+    assert translated(text, pair).translation == text
+
+
+def test_a_heading_gets_no_full_stop_but_an_abbreviation_keeps_its_own():
+    assert translated("The new lamps", rewrite=lambda _: "Die neuen Lampen.").translation == "Die neuen Lampen"
+    assert translated("Lamps and so on", rewrite=lambda _: "Lampen usw.").translation == "Lampen usw."
