@@ -14,7 +14,7 @@ from nmt.formats.pptx.styles import Styles, found, number, setting
 SCALES = (1, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.65)
 MIN_POINTS = 8
 
-_STRETCHES = (1, 0.9, 1.1)  # the text should fit in a narrower or wider font too, because widths are estimated
+_STRETCHES = (1, 0.95, 1.06)  # the text should fit in a narrower or wider font too, because widths are estimated
 _INSETS = {"lIns": 91_440, "rIns": 91_440, "tIns": 45_720, "bIns": 45_720}  # the defaults, in EMU
 _MARGINS = {"marL": 91_440, "marR": 91_440, "marT": 45_720, "marB": 45_720}  # the same for a table's cells
 _AUTOFITS = ("noAutofit", "normAutofit", "spAutoFit")
@@ -51,7 +51,8 @@ class Box:
     def fit(self) -> bool:
         """Shrink the text if need be. Returns whether it fits."""
         texts = self._measure()
-        largest = self._font_scale * max(size for text in texts.values() for size in text.sizes.values())
+        sizes = (size for text in texts.values() for run, size in text.sizes.items() if local_name(run) == "r")
+        largest = self._font_scale * max(sizes, default=0)
         scales = [scale for scale in SCALES if scale == 1 or scale * largest >= MIN_POINTS]
 
         def fits(scale: float, stretches: tuple[float, ...]) -> bool:

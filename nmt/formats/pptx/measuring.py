@@ -1,6 +1,6 @@
 """Estimates how much room the paragraphs of a text body take. Lengths are in points.
 
-The reader's fonts are unknown, so letters have the rough widths of a common sans-serif font.
+No font is loaded. Letters have roughly their widths in Arial, times a factor for common fonts that differ from it.
 """
 
 import math
@@ -19,6 +19,12 @@ EMU_PER_POINT, WHOLE = 12_700, 100_000  # WHOLE is 100% in the file's unit
 _DEFAULT_SIZE = 1800  # in hundredths of a point, like all font sizes in the file
 _LINE_HEIGHT, _BOLD_WIDTH = 1.2, 1.07
 _WIDTHS = {**dict.fromkeys("iljI.,:;'!| ", 0.26), **dict.fromkeys("ftr()-/", 0.31), **dict.fromkeys("mwMW%@", 0.83)}
+_FONT_FACTORS = {
+    **dict.fromkeys(("calibri", "calibri light", "carlito", "times new roman", "garamond", "gill sans mt"), 0.91),
+    **dict.fromkeys(("verdana", "century gothic", "montserrat", "dejavu sans"), 1.13),
+    **dict.fromkeys(("courier new", "consolas", "arial black"), 1.22),
+    "arial narrow": 0.82,
+}
 _IDEOGRAPHIC = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"  # a line may break after any of these
 _PIECE = regex.compile(rf"([^\s{_IDEOGRAPHIC}-]*[{_IDEOGRAPHIC}-]?)(\s*)")
 
@@ -38,7 +44,7 @@ class MeasuredText:
         self.lines: list[_Line] = []
         self.sizes: dict[Element, float] = {}  # of each run, and of the end of each paragraph
         for paragraph in body.iterchildren("{*}p"):
-            self._add(paragraph, styles.paragraph_properties(paragraph))
+            self._add(paragraph, styles)
 
     def extent(self, width: float, scale: float, stretch: float) -> tuple[float, float]:
         """The width and height when wrapped at `width`. `stretch` widens the font, and `scale` is on its size."""
@@ -55,7 +61,8 @@ class MeasuredText:
             height += (count * line.height + line.gap) * scale
         return widest, height
 
-    def _add(self, paragraph: Element, properties: list[Element]) -> None:
+    def _add(self, paragraph: Element, styles: Styles) -> None:
+        properties = styles.paragraph_properties(paragraph)
         defaults, indent = found(properties, "{*}defRPr"), number(setting(properties, "marL")) / EMU_PER_POINT
         lines, joins = [_Line([], indent)], False
         for run in paragraph.iterchildren("{*}r", "{*}fld", "{*}br"):
@@ -67,6 +74,7 @@ class MeasuredText:
             text = run.findtext("{*}t") or ""
             text = text.upper() if setting(inherited, "cap") == "all" else text
             size *= _BOLD_WIDTH if setting(inherited, "b") in ("1", "true") else 1
+            size *= _FONT_FACTORS.get(styles.font(inherited).casefold(), 1)
             for word, space in filter(any, _PIECE.findall(text)):
                 begun = lines[-1].words.pop()[0] if joins else 0  # a word may go on in the next run
                 lines[-1].words.append((begun + size * _width(word), size * _width(space)))

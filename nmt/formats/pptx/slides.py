@@ -45,7 +45,7 @@ class _Presentation:
         # SmartArt is stored as data and as a drawing of that data, which is all that most programs show.
         for part in filter(self._drawings.is_new, related(slide, "diagramDrawing")):
             root = self._walk.archive.xml(part)
-            self._translate(part, root, [root], self._styles([]), place, once=True)
+            self._translate(part, root, [root], styles, place, once=True)
         for part in filter(self._drawings.is_new, related(slide, "notesSlide", "comments")):
             with self._walk.editing(part) as root:
                 changed = self._drawings.translate(part, [root])
@@ -68,7 +68,8 @@ class _Presentation:
     def _styles(self, templates: list[str]) -> Styles:
         for part in templates:
             if part not in self._templates and self._drawings.is_new(part):
-                self._templates[part] = Template(self._walk.archive.xml(part))
+                themes = map(self._walk.archive.xml, self._package.related(part, "theme"))
+                self._templates[part] = Template(self._walk.archive.xml(part), next(themes, None))
         found = [self._templates[part] for part in templates if part in self._templates]
         return Styles(found, self._root.find("{*}defaultTextStyle"))
 

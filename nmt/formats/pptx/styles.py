@@ -14,8 +14,13 @@ _NUMBER = re.compile(r"(-?\d{1,12}(?:\.\d+)?)(%|in|cm|mm|)")
 class Template:
     """A layout or a master."""
 
-    def __init__(self, root: Element) -> None:
+    def __init__(self, root: Element, theme: Element | None) -> None:
         self.root = root
+        self.fonts: dict[str, str] = {}  # the theme's, by the names that runs use for them
+        for name, kind in (("+mj-lt", "majorFont"), ("+mn-lt", "minorFont")):
+            self.fonts[name] = (
+                setting(found([] if theme is None else [theme], f".//{{*}}{kind}/{{*}}latin"), "typeface") or ""
+            )
         self.by_index: dict[str, Element] = {}
         self.by_type: dict[str, Element] = {}
         for shape in root.iter("{*}sp"):
@@ -50,6 +55,10 @@ class Styles:
             lists += found((template.root for template in self._templates), f"{{*}}txStyles/{{*}}{name}")
         lists += [] if self._defaults is None else [self._defaults]
         return own + found(lists, f"{{*}}lvl{abs(int(number(setting(own, 'lvl')))) + 1}pPr")
+
+    def font(self, run_properties: list[Element]) -> str:
+        name = setting(found(run_properties, "{*}latin"), "typeface") or "+mn-lt"
+        return self._templates[-1].fonts.get(name, name) if self._templates else name
 
     def set_direction(self, paragraph: Element, *, right_to_left: bool) -> None:
         """DrawingML aligns to the left or right whatever the direction is, so the alignment is mirrored too."""
