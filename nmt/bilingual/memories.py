@@ -96,7 +96,7 @@ def _table_units(file: BufferedIOBase, name: str) -> Iterator[dict[str, str]]:
                 f"{name}: nothing says which languages its two columns hold. "
                 "Add a first row of language codes, or use a name like memory.de-en.tsv."
             )
-        yield {code: cell_at(row, column) for code, column in columns.items()}
+        yield {code: text for code, column in columns.items() if (text := cell_at(row, column))}
 
 
 def _code(tag: str) -> str:

@@ -55,7 +55,7 @@ def test_units_are_read_across_the_pieces_of_a_large_gzipped_file(tmp_path):
         (tmx({"de": "a", "en": "b"})[:-9], "line 4: broken XML"),
         ('<?xml version="1.0"?><xliff/>', "not TMX"),
         (tmx(), "holds no translations"),
-        ("", "holds no translations"),
+        ("de,en\n,b\n", "holds no translations"),
         ("1\t2\n", "which languages"),
         ("de,en\na,b\nc, d,e\n", "line 3: it has more than 2 columns"),
     ],
