@@ -137,14 +137,19 @@ class Archive:
             raise self.damaged(f"{name} is not valid XML ({error.reason})") from error
 
     def rewritten(self, parts: Mapping[str, bytes | Iterable[bytes]]) -> bytes:
-        """The file with these parts replaced. The order of the parts and their compression stay."""
+        """The file with these parts replaced.
+
+        The order of the parts and their compression stay, except that `mimetype` must be first and uncompressed.
+        """
         if not parts:
             return self._content
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:
-            for name, old in self._entries.items():
+            for name, old in sorted(self._entries.items(), key=lambda item: item[0] != "mimetype"):
                 entry = zipfile.ZipInfo(name, old.date_time)
                 entry.compress_type, entry.external_attr = old.compress_type, old.external_attr
+                if name == "mimetype":
+                    entry.compress_type = zipfile.ZIP_STORED
                 content = parts.get(name, self.chunks(name))
                 with archive.open(entry, "w") as part:
                     part.writelines([content] if isinstance(content, bytes) else content)

@@ -51,7 +51,7 @@ class Page:
             if not is_boundary
             for run in _runs(list(nodes))
         ]
-        self._text, self._xml, self._tags = text, xml, parser.tags
+        self.source, self._xml, self._tags = text, xml, parser.tags
         self._has_root = any(node.name == "html" for node in parser.nodes)
         self._ranges = [_source_range(run, text) for run in runs]
         self._markup: list[_Markup] = []  # a span's tag is its index here
@@ -59,6 +59,8 @@ class Page:
             _collapse_spaces(run)
         self.blocks = [_block(run, self._markup) for run in runs]
         self.headings = {number for number, run in enumerate(runs) if run[0].within in HEADINGS}
+        self.titles = {number for number, run in enumerate(runs) if run[0].within == "title"}
+        self.attributes_start = len(runs)
         numbers: dict[str, int] = {}  # of the blocks; a repeated value is translated once
         self._attributes = [
             (tag, name, numbers.setdefault(value, len(runs) + len(numbers)))
@@ -77,7 +79,7 @@ class Page:
             if number in changed
         ]
         edits += [*self._option_values(changed), *self._language_edits(outcome)]
-        source = _EditedSource(self._text, [edit._replace(text=self._encoded(edit.text)) for edit in edits])
+        source = _EditedSource(self.source, [edit._replace(text=self._encoded(edit.text)) for edit in edits])
         pieces, position = [], 0
         for number, (start, end) in enumerate(self._ranges):
             if number in changed:
@@ -86,20 +88,20 @@ class Page:
                 unpaired = (span.tag for span in spans if self._markup[span.tag].unpaired)
                 pieces += [source[position, start], *self._serialize(translations[number], source, unpaired)]
                 position = end
-        return "".join([*pieces, source[position, len(self._text)]])
+        return "".join([*pieces, source[position, len(self.source)]])
 
     def _option_values(self, changed: set[int]) -> Iterator[Edit]:
         """A form sends an option's text if the option has no value, so the original text becomes its value."""
         for tag in self._tags:
             if tag.name == "option" and "value" not in tag.attributes:
                 number = bisect_left(self._ranges, (tag.end, 0))
-                follows = number < len(self._ranges) and not self._text[tag.end : self._ranges[number][0]].strip()
+                follows = number < len(self._ranges) and not self.source[tag.end : self._ranges[number][0]].strip()
                 if follows and number in changed:
                     yield tag.edit("value", plain_text(self.blocks[number]))
 
     def _language_edits(self, outcome: Outcome) -> Iterator[Edit]:
         yield from language_edits(self._tags, outcome, xml=self._xml)
-        if not self._has_root and outcome.target_lang and (doctype := DOCTYPE.match(self._text)):
+        if not self._has_root and outcome.target_lang and (doctype := DOCTYPE.match(self.source)):
             root = StartTag("html", 0, "<html>", {}, is_block=True)  # a whole page may leave this tag out
             attributes = "".join(edit.text for edit in language_edits([root], outcome, xml=self._xml))
             yield Edit(doctype.end() - 1, doctype.end(), f"><html{attributes}>")

@@ -31,6 +31,7 @@ VOID = _names("area base br col embed frame hr img input link meta param source 
 RAW_TEXT = _names("iframe noembed noframes script style textarea title xmp")
 CODE = _names("code kbd samp tt var")
 CONTROLS = _names("a button label")  # CSS separates these, so the source often has no space between them
+PAGE_NUMBERS = _names("doc-pagebreak doc-pagelist pagebreak page-list")  # as `role` or `epub:type`
 FOREIGN = _names("math svg")
 INVISIBLE = _names("base link meta noembed noframes rp rt script style template wbr")
 WORDLESS = _names("iframe svg textarea")
@@ -114,7 +115,8 @@ class NodeParser(HTMLParser):
         self._add(Kind.BOUNDARY)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in VOID and not self._xml:
+        end = self._offset() + len(self.get_starttag_text() or "")
+        if tag in VOID and not (self._xml and self._source[end : end + 100].lstrip().startswith(f"</{tag}")):
             self.handle_startendtag(tag, attrs)
             return
         block = self._is_block(tag)
@@ -240,7 +242,7 @@ class NodeParser(HTMLParser):
         return max((depths[-1] for name in names if (depths := self._depths.get(name))), default=0)
 
     def _end_implied(self, tag: str) -> None:
-        for starts, ended, limits in IMPLIED_ENDS:
+        for starts, ended, limits in () if self._xml else IMPLIED_ENDS:
             if tag in starts and (depth := self._nearest(ended)) > self._nearest(limits):
                 self._close(depth)
 
@@ -257,5 +259,6 @@ def _translated(attributes: dict[str, str | None], inherited: bool) -> bool:
 
 
 def _is_page_number(attributes: dict[str, str | None]) -> bool:
-    """Whether the element marks where a page of the printed book began, which is often inside a sentence."""
-    return attributes.get("role") == "doc-pagebreak" or "pagebreak" in (attributes.get("epub:type") or "").split()
+    """Whether the element has page numbers of the printed book, which often stand inside a sentence."""
+    kinds = f"{attributes.get('role')} {attributes.get('epub:type')}".split()
+    return not PAGE_NUMBERS.isdisjoint(kinds)
