@@ -9,10 +9,12 @@ from nmt.errors import InputError, LimitError
 from nmt.formats.document import Content, Document
 from nmt.formats.docx import parse_docx
 from nmt.formats.encoding import BOM, HTML_META, PO_HEADER, XML_DECLARATION, decoded, is_binary
+from nmt.formats.epub import parse_epub
 from nmt.formats.html import parse_html
 from nmt.formats.json import parse_json
 from nmt.formats.markdown import parse_markdown
 from nmt.formats.odt import parse_odt
+from nmt.formats.pdf import parse_pdf
 from nmt.formats.po import parse_po
 from nmt.formats.pptx import parse_pptx
 from nmt.formats.subtitles import parse_srt, parse_vtt
@@ -71,6 +73,8 @@ _TABLE = (
     FileFormat("pptx", (".pptx",), parse_pptx, _OFFICE + "presentationml.presentation", binary=True),
     FileFormat("xlsx", (".xlsx",), parse_xlsx, _OFFICE + "spreadsheetml.sheet", binary=True),
     FileFormat("odt", (".odt",), parse_odt, "application/vnd.oasis.opendocument.text", binary=True),
+    FileFormat("epub", (".epub",), parse_epub, "application/epub+zip", binary=True),
+    FileFormat("pdf", (".pdf",), parse_pdf, _OFFICE + "wordprocessingml.document", binary=True, result_suffix=".docx"),
 )
 FORMATS = {row.name: row for row in _TABLE}
 SUFFIXES = {suffix: row.name for row in _TABLE for suffix in row.suffixes}

@@ -71,7 +71,7 @@ def test_a_file_comes_back_as_a_file(server):
         ({"json": [1]}, "JSON object"),
         ({"content": b"{", "headers": {"Content-Type": "application/json"}}, "JSON"),
         ({"content": b"a"}, "multipart/form-data"),
-        ({"files": {"file": ("a.pdf", b"%PDF")}, "data": {"target_lang": "de"}}, ".pdf is not supported"),
+        ({"files": {"file": ("a.rtf", b"{rtf")}, "data": {"target_lang": "de"}}, ".rtf is not supported"),
         ({"files": {"file": ("a.txt", b"a")}}, "target_lang"),
     ],
 )

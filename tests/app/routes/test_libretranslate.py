@@ -179,7 +179,7 @@ def test_a_document_is_fetched_from_any_replica_by_its_url_alone(servers):
 @pytest.mark.parametrize(
     ("name", "content", "error"),
     [
-        ("a.pdf", TEXT, "extension"),
+        ("a.rtf", TEXT, "extension"),
         ("a", TEXT, "extension"),
         (None, TEXT, "file: "),
         ("a.docx", TEXT, "Word"),

@@ -149,7 +149,7 @@ def test_a_file_comes_back_in_its_format_under_a_safe_name(client):
 @pytest.mark.parametrize(
     ("name", "content", "fields", "detail"),
     [
-        ("a.pdf", b"%PDF", {}, ".pdf is not supported"),
+        ("a.rtf", b"{rtf", {}, ".rtf is not supported"),
         ("a.docx", b"PK\x03\x04 cut", {}, "damaged"),
         ("a.txt", "Tür".encode("cp1252"), {}, "encoding"),
         ("a.txt", b"a", {"glossary": "{"}, "glossary"),

@@ -237,7 +237,7 @@ def test_a_document_needs_both_keys_and_is_fetched_once(server, client):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"filename": "a.pdf"}, "file extension"),
+        ({"filename": "a.rtf"}, "file extension"),
         ({"filename": "a.docx"}, "Invalid file"),
         ({"output_format": "docx"}, "output_format"),
         ({"formality": "less"}, "formality"),

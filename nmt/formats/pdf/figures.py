@@ -1,0 +1,156 @@
+"""Sorts a page's drawings into pictures, marks that belong to the text, and rules that belong to its layout."""
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import replace
+
+from nmt.formats.pdf.drawings import Drawing
+from nmt.formats.pdf.elements import Picture
+from nmt.formats.pdf.geometry import Box, around, bands, clusters, union
+from nmt.formats.pdf.lines import Line, Style, Word
+
+MARK_SIZE = 15  # bullets and check boxes are smaller than this
+CHART_HEIGHT = 60  # a smaller drawing, such as a logo, has no labels around it
+BACKGROUND = 0.7  # the share of the page from which a drawing under the text is its background
+_VALUES = re.compile(r"[\W\dIVX]+")
+
+
+def take_marks(drawings: list[Drawing], words: list[Word]) -> list[Drawing]:
+    """Turn drawn bullets and check boxes into words, and underlines into style. Returns the other drawings."""
+    by_baseline = sorted(words, key=lambda word: word.baseline)
+    baselines = [word.baseline for word in by_baseline]
+
+    def level_with(top: float, bottom: float) -> list[Word]:
+        return by_baseline[bisect_left(baselines, top) : bisect_right(baselines, bottom)]
+
+    others = []
+    for cluster in clusters(_compacted(drawings), 1.5):
+        box = around(cluster)
+        if box.height < 3 and all(kind == "rule" for kind, _ in cluster):
+            near = level_with(box.top - 5, box.bottom + 8)
+            if _mark_line(box, [word for word in near if box.left < (word.left + word.right) / 2 < box.right]):
+                continue
+        elif 2 < box.height < MARK_SIZE and abs(box.width - box.height) < 0.2 * box.height:
+            row = level_with(box.y, box.bottom + 4)
+            if beside := [word for word in row if box.touches(word.box, 2 * word.size)]:
+                word = min(beside, key=lambda word: abs(word.left - box.right))
+                if not any(box.holds(other.box) for other in row) and (sign := _sign(cluster, box, word.size)):
+                    words.append(Word(sign, Style(), box.left, box.right, word.baseline, word.size, word.order - 1))
+                continue
+        others += cluster
+    return others
+
+
+def _compacted(drawings: list[Drawing]) -> list[Drawing]:
+    """A plot or a map may have very many shapes. Neighbours are drawn one after another, and become one."""
+    kept: list[Drawing] = []
+    for drawing in drawings:
+        is_crowded = len(drawings) > 2000 and kept and "rule" not in (drawing.kind, kept[-1].kind)
+        if is_crowded and drawing.kind != "fill" and drawing.box.touches(kept[-1].box, 20):
+            kept[-1] = Drawing("shape", union([kept[-1].box, drawing.box]))
+        else:
+            kept.append(drawing)
+    return kept
+
+
+def _mark_line(rule: Box, words: list[Word]) -> bool:
+    """Underline or strike out the words, if the rule is as long as they are."""
+    words = [word for word in words if -0.3 < (word.baseline - rule.y) / word.size < 0.5]
+    if not words or rule.width > around(words).width + words[0].size:
+        return False
+    for word in words:
+        through = word.baseline - rule.y > 0.12 * word.size
+        word.style = replace(word.style, strike=True) if through else replace(word.style, underline=True)
+    return True
+
+
+def _sign(cluster: list[Drawing], box: Box, size: float) -> str:
+    if box.height < 0.55 * size:
+        return "•"
+    inside = [one for one in cluster if box.grown(-0.2 * box.width, -0.2 * box.height).holds(one.box)]
+    frames = sum(one.kind != "rule" and one.box.area > 0.8 * box.area for one in inside[:1])
+    is_box = len(cluster) - len(inside) >= 4 or (frames and inside[0].kind == "outline")
+    return "■" if not is_box else "☒" if len([one for one in inside if one.kind != "fill"]) > frames else "☐"
+
+
+def find_pictures(drawings: list[Drawing], lines: list[Line], page: Box) -> tuple[list[Picture], list[Box]]:
+    """The pictures, and the rules outside them. Lines that are part of a picture are moved from `lines` into it."""
+    pictures, rules = [], []
+    foreground = [one for one in drawings if one.box.area < BACKGROUND * page.area or not _under_text(one, lines)]
+    for cluster in clusters(foreground, 6):
+        box = around(cluster)
+        inside = [line for line in lines if box.holds(line.box)]
+        if _is_drawing(cluster, box, inside):
+            pictures.append(Picture(box))
+            continue
+        rules += [one.box for one in cluster if one.kind == "rule"]
+        # What is left is a table or a box with text, which may have pictures in it.
+        shown = [
+            one for one in cluster if one.kind == "image" or (one.kind == "shape" and not _under_text(one, inside))
+        ]
+        pictures += [Picture(around(group), hides_text=True) for group in clusters(shown, 1)]
+    for picture in pictures:
+        if not picture.hides_text and max(picture.box.height, picture.box.width / 4) > CHART_HEIGHT:
+            _take_labels(picture, lines, [one for one in foreground if one.kind == "image"])
+    merged = []
+    for group in clusters(pictures, 0):
+        merged.append(Picture(around(group), hides_text=all(picture.hides_text for picture in group)))
+        if not merged[-1].hides_text:
+            merged[-1].labels = [line for line in lines if merged[-1].box.holds(line.box)]
+            lines[:] = [line for line in lines if not merged[-1].box.holds(line.box)]
+    return [picture for picture in merged if picture.labels or min(picture.box.width, picture.box.height) > 6], rules
+
+
+def _under_text(drawing: Drawing, lines: list[Line]) -> bool:
+    return any(drawing.box.holds(line.box) for line in lines)
+
+
+def _is_drawing(cluster: list[Drawing], box: Box, inside: list[Line]) -> bool:
+    """Whether the cluster is a picture with at most a few labels, and not the frame or the shading of some text."""
+    shapes = [
+        one for one in cluster if one.kind in ("shape", "outline", "image") and not _under_text(one, inside[:200])
+    ]
+    if not inside:
+        uprights = sum(not one.is_horizontal for one in cluster)
+        return bool(shapes) or (box.height > CHART_HEIGHT and uprights > 4)
+    if sum(one.kind == "fill" for one in cluster) > 9 and all(_VALUES.fullmatch(line.text) for line in inside):
+        return True  # a heat map
+    if sum(line.box.area for line in inside) > 0.15 * box.area or any(len(line.words) > 9 for line in inside):
+        return False
+    if all(one.kind == "image" for one in cluster):
+        return False  # a caption or a heading on a photograph
+    drawn = sum(one.box.area for one in cluster if one.kind == "shape")
+    drawn += sum(one.box.area for one in shapes if one.kind == "outline")
+    bars = {round(one.box.height) for one in cluster if one.kind == "fill" and not _under_text(one, inside[:200])}
+    first_row = bands(inside)[0]
+    has_heading_row = len(first_row) > 2 and first_row[0].box.top < box.top + 2 * first_row[0].size
+    return not has_heading_row and (drawn > 0.1 * box.area or len(shapes) > 8 or len(bars) > 3)
+
+
+def _take_labels(picture: Picture, lines: list[Line], images: list[Drawing]) -> None:
+    """Widen a chart to the numbers along its axes, and to the titles beside those."""
+    if any(picture.box.holds(image.box) and image.box.area > 0.5 * picture.box.area for image in images):
+        return
+    box = picture.box
+    ticks = [line for line in lines if line.is_number and box.touches(line.box, line.size)]
+    if len(ticks) < 3:
+        return
+    font = ticks[0].words[0].style.font
+    # A chart from another program has a font of its own, which tells its labels from the text further away.
+    fonts = {line.words[0].style.font for line in lines if line.text.endswith(".") and len(line.words) > 4}
+    has_own_font = bool(fonts) and font not in fonts
+    candidates = [line for line in lines if line.words[0].style.font == font and not line.text.endswith((".", ":"))]
+    for _ in range(5 if has_own_font else 2):
+        near = [
+            line.box.grown(1, 0.2 * line.size)
+            for line in candidates
+            if box.touches(line.box, (2.5 if has_own_font else 1.2) * line.size)
+            and (has_own_font or _is_label(line, ticks[0], picture.box))
+        ]
+        box = union([box, *near])
+    picture.box = box
+
+
+def _is_label(line: Line, tick: Line, chart: Box) -> bool:
+    is_centred = abs(line.box.x - chart.x) < 5 or abs(line.box.y - chart.y) < 5
+    return len(line.words) < 10 and (line.size < 1.05 * tick.size or len(line.words) < 2 or is_centred)

@@ -1,0 +1,129 @@
+"""Opens a PDF with PDFium, reads its pages, and renders parts of them."""
+
+import ctypes
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from nmt.errors import InputError, LimitError
+from nmt.formats.pdf.drawings import Drawing, read_drawings
+from nmt.formats.pdf.geometry import Box, union
+from nmt.formats.pdf.glyphs import Glyphs, read_links, turned
+from nmt.formats.pdf.lines import Line, Word, find_lines, is_right_to_left
+
+MAX_PAGES, MAX_CHARACTERS = 1000, 5_000_000
+DOTS_PER_POINT, MAX_DOTS = 200 / 72, 2200  # the resolution of pictures, and the length of their longer side
+_NO_COMMENT = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_FREETEXT)
+
+
+@dataclass
+class Sheet:
+    """What a page shows, turned so that most of its text is upright."""
+
+    box: Box
+    words: list[Word]
+    rotated: list[Line]  # the text that runs in other directions
+    drawings: list[Drawing]
+    comments: list[str]
+    mirrored: bool  # its text runs from right to left, so it has been flipped
+    is_recognised: bool  # its text is the invisible layer that OCR puts on a scan
+
+
+class Reader:
+    def __init__(self, content: bytes) -> None:
+        try:
+            self._pdf = pdfium.PdfDocument(content)
+        except pdfium.PdfiumError as error:
+            if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+                raise InputError("The PDF is encrypted. Save it without a password.") from error
+            raise InputError("The file is damaged or no PDF. Export it again from the program that made it.") from error
+        self.page_count, self.attachments = len(self._pdf), self._pdf.count_attachments()
+        if self.page_count > MAX_PAGES:
+            raise LimitError(f"The PDF has {self.page_count:,} pages, and the limit is {MAX_PAGES:,}. Split it up.")
+        if self._pdf.get_formtype() == raw.FORMTYPE_XFA_FULL:
+            raise InputError("The PDF is an XFA form, whose pages only Adobe's programs show. Print it to a new PDF.")
+        self._pdf.init_forms()
+        self.has_fields = False
+        self._characters = 0
+        self._frames: dict[int, tuple[int, bool]] = {}  # by page: the angle of its text, and whether it is mirrored
+
+    def read(self, number: int) -> Sheet:
+        """Pages are numbered from 1."""
+        page = self._page(number)
+        annotations, links = list(_annotations(page)), list(read_links(page))
+        if any(kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP) for kind, _ in annotations):
+            self.has_fields |= any(kind == raw.FPDF_ANNOT_WIDGET for kind, _ in annotations)
+            raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)  # fields and stamps become part of the page
+            page.close()
+            page = self._page(number)
+        glyphs = Glyphs(page, links)
+        self._characters += len(glyphs)
+        if self._characters > MAX_CHARACTERS:
+            raise LimitError(f"The PDF has more than the limit of {MAX_CHARACTERS:,} characters. Split it up.")
+        glyphs.read()
+        letters = {angle: sum(len(word.text) for word in words) for angle, words in glyphs.words.items()}
+        angle = max((page.get_rotation(), 0, 90, 180, 270), key=lambda angle: letters.get(angle, 0))
+        words = glyphs.words.pop(angle, [])
+        mirrored = is_right_to_left(words)
+        self._frames[number] = angle, mirrored
+        left, bottom, right, top = page.get_bbox()
+        frame = union(Box(*turned(x, y, angle) * 2) for x, y in ((left, bottom), (right, top)))
+
+        def placed(x: float, y: float) -> tuple[float, float]:
+            return frame.right - x if mirrored else x - frame.left, y - frame.top
+
+        for word in words:
+            word.left, word.right = sorted(placed(x, 0)[0] for x in (word.left, word.right))
+            word.baseline -= frame.top
+        rotated = []
+        for other, others in glyphs.words.items():
+            for line in find_lines(others):
+                corners = (turned(*turned(x, y, other), angle) for x in line.box[::2] for y in line.box[1::2])
+                line.box = union(Box(*placed(*corner) * 2) for corner in corners)
+                rotated.append(line)
+        box = Box(0, 0, frame.width, frame.height)
+        drawn = read_drawings(page, lambda x, y: placed(*turned(x, y, angle)))
+        drawings = [Drawing(kind, clip) for kind, at in drawn if min((clip := at.clipped(box)).width, clip.height) >= 0]
+        comments = [text for kind, text in annotations if text.strip() and kind not in _NO_COMMENT]
+        page.close()
+        return Sheet(box, words, rotated, drawings, comments, mirrored, 2 * glyphs.invisible > sum(letters.values()))
+
+    def render(self, number: int, parts: list[tuple[Box, bool]]) -> Iterator[bytes]:
+        """An image file for each part of a page that has been read. The flag hides the page's text."""
+        page, (angle, mirrored) = self._page(number), self._frames[number]
+        page.set_rotation(angle)
+        width, height = page.get_size()
+        texts = list(page.get_objects([raw.FPDF_PAGEOBJ_TEXT])) if any(hidden for _, hidden in parts) else []
+        for box, hidden in parts:
+            for text in texts:
+                raw.FPDFPageObj_SetIsActive(text, not hidden)
+            scale = min(DOTS_PER_POINT, MAX_DOTS / max(box.width, box.height))
+            size = max(1, round(box.width * scale)), max(1, round(box.height * scale))
+            bitmap = pdfium.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGR)
+            bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
+            place = (-(width - box.right if mirrored else box.left), -box.top, width, height)
+            raw.FPDF_RenderPageBitmap(bitmap, page, *(round(length * scale) for length in place), 0, 0)
+            image, file = bitmap.to_pil(), io.BytesIO()
+            image.save(file, "PNG" if image.getcolors(4096) else "JPEG", quality=85)  # a photograph has more colours
+            yield file.getvalue()
+        page.close()
+
+    def _page(self, number: int) -> pdfium.PdfPage:
+        try:
+            return self._pdf[number - 1]
+        except pdfium.PdfiumError as error:
+            raise InputError(f"The PDF is damaged: page {number} cannot be read. Export it again.") from error
+
+
+def _annotations(page: pdfium.PdfPage) -> Iterator[tuple[int, str]]:
+    """The kind and the text of each."""
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        length = raw.FPDFAnnot_GetStringValue(annotation, b"Contents", None, 0)
+        buffer = (ctypes.c_ushort * (length // 2))()
+        raw.FPDFAnnot_GetStringValue(annotation, b"Contents", buffer, length)
+        yield raw.FPDFAnnot_GetSubtype(annotation), bytes(buffer)[:-2].decode("utf-16-le", "replace")
+        raw.FPDFPage_CloseAnnot(annotation)
