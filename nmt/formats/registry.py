@@ -46,7 +46,7 @@ _OFFICE = "application/vnd.openxmlformats-officedocument."
 # The command line, the routes and the page all follow from this table.
 _TABLE = (
     FileFormat("text", (".txt", ".text"), parse_text, "text/plain", takes_target=True),
-    FileFormat("markdown", (".md", ".markdown"), parse_markdown, "text/markdown"),
+    FileFormat("markdown", (".md", ".markdown", ".mdx"), parse_markdown, "text/markdown"),
     FileFormat("html", (".html", ".htm"), parse_html, "text/html", declarations=(XML_DECLARATION, HTML_META)),
     FileFormat("srt", (".srt",), parse_srt, "application/x-subrip"),
     FileFormat("vtt", (".vtt",), parse_vtt, "text/vtt"),

@@ -11,8 +11,7 @@ from markdown_it.utils import EnvType
 from nmt.errors import LimitError
 from nmt.formats.document import MAX_NESTING, Block, Span, plain_text
 from nmt.formats.markdown.syntax import inline_tokens
-
-NO_TRANSLATE = re.compile(r"""\stranslate\s*=\s*["']?no\b|\sclass\s*=\s*["']?[\w\s-]*\bnotranslate\b""", re.I)
+from nmt.formats.markdown.tags import NO_TRANSLATE
 
 _TAG = re.compile(r"<(/?)([a-z][a-z0-9-]*)", re.I)
 _CODE_ELEMENTS = {"code", "kbd", "samp", "var", "tt", "pre", "script", "style", "math", "svg"}

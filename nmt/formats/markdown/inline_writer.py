@@ -40,9 +40,10 @@ _ENTITIES = {ord("\n"): "&#10;", ord("\r"): "&#13;", ord("\xa0"): "&nbsp;"}
 class Container:
     """The kind of element that a block is written into, which decides how it is escaped and wrapped."""
 
-    kind: Literal["paragraph", "atx", "setext", "cell"]
+    kind: Literal["paragraph", "atx", "setext", "cell", "title"]
     starts_line: bool
     width: int = 0  # in characters; 0 for no wrapping
+    spelling: tuple[tuple[str, str], ...] = ()  # characters that are always escaped, each with its escape
 
 
 @dataclass
@@ -164,7 +165,9 @@ def _escape(pieces: list[_Piece], escaped: re.Pattern[str], container: Container
         if _needs_separator(previous, piece):
             yield _SEPARATOR
         if piece.kind == "text":
-            source = escaped.sub(_escaped, source).translate(_ENTITIES)
+            spelling = dict(container.spelling)
+            parts = re.split(f"([{''.join(spelling)}\0])", source)
+            source = "".join(spelling.get(part) or escaped.sub(_escaped, part) for part in parts).translate(_ENTITIES)
             source = re.sub(rf"({_PLACEHOLDER})| +", lambda match: match[1] or _WRAP_POINT, source)
             if container.kind == "setext":  # even an escaped `|` would turn the heading and its underline into a table
                 source = source.replace("|", "&#124;")
@@ -209,7 +212,11 @@ def _escape_line_start(line: str) -> str:
     """Keep a line from being read as a list item, heading, underline, link definition or other block syntax."""
     if not line or line[0].isalpha():
         return line
-    special = re.match(r"[-=:| \t]+$|\[[^\]]*\]:|\$\$(?!.*\$\$)", line) or TASK_BOX.match(line) or DIRECTIVE.match(line)
+    special = (
+        re.match(r"[-=:| \t]+$|[:~][ \t]|\[[^\]]*\]:|\$\$(?!.*\$\$)", line)
+        or TASK_BOX.match(line)
+        or DIRECTIVE.match(line)
+    )
     if not special and [token.type for token in block_tokens(line, {})][:1] == ["paragraph_open"]:
         return line
     if line[0] in "<[`$":  # this may be real markup, which a backslash would disable; a leading space is invisible

@@ -9,15 +9,26 @@ from markdown_it.parser_inline import RuleFuncInlineType
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
+from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from nmt.formats import notation
 from nmt.formats.document import MAX_NESTING
+from nmt.formats.markdown.indented import MKDOCS_MARKER, marker_line, mdx_indentation
 from nmt.languages.profile import all_profiles
 
-# Lines inside a paragraph that are instructions to other tools: alerts, admonitions, template tags, display math.
-DIRECTIVE = re.compile(r"^(?:\[!\w+\].*|\[TOC\] *|(?:!!!|\?\?\?\+?) .*|:::.*|\{%[^%\n]*%\} *|\$\$\n[^$]*\n\$\$)$", re.M)
+_TITLE = r"\S(?:.*\S)?"
+# Lines inside a paragraph that are instructions to other tools. A named group is a title, which is prose.
+_DIRECTIVES = [
+    rf"""(?={MKDOCS_MARKER})[^"\n]*+(?:"(?P<quoted>.+)")?.*""",
+    r"(?:::: [\w.]++|/{3,}+ .*+)(?:\n(?:[a-z_]++:(?: .*+)?(?:\n- .*+)*+)$)++",  # with options in YAML
+    r":{3,}+ *+[\w-]++\[(?P<bracketed>.+)\].*",
+    rf"(?::{{3,}}+ *+(?:[\w-]++|\{{\w++\}}) |/{{3,}}+ *+(?!html)[\w-]++ *+\||\[!\w++\][-+]?) *+(?P<rest>{_TITLE}) *+",
+    r"\[!\w+\].*|:::.*|/{3,}+ *+(?:[\w-]++ *+(?:\|.*)?)?|\[TOC\] *|\[\[(?:toc|_TOC_)\]\] *|-+8<-+.*|\*\[[^\]\n]++\]:.*",
+    r"\$\$\n[^$]*\n\$\$",
+]
+DIRECTIVE = re.compile(f"^(?:{'|'.join(_DIRECTIVES)})$", re.M)
 TASK_BOX = re.compile(r"\[[ xX]\](?:[ \t]+|$)", re.M)
 URL_TAIL = re.compile(r"://(?:(?!&#?\w+;)[^\s<>\[\]`*\\$])*(?:[^\W_]|/)")
 
@@ -104,6 +115,9 @@ def _parser() -> MarkdownIt:
     parser.use(footnote_plugin, inline=False, move_to_end=False).use(dollarmath_plugin, allow_blank_lines=False)
     # The plugin's rule for inline math would match from a price into a code span: "$5 for `$HOME`".
     parser.disable(["footnote_ref", "math_inline"])
+    parser.use(deflist_plugin)
+    parser.block.ruler.before("table", "mdx_indentation", mdx_indentation)
+    parser.block.ruler.before("table", "marker_line", marker_line, {"alt": ["paragraph", "reference", "blockquote"]})
     rules = parser.inline.ruler
     rules.after("link", "math_or_footnote", _recording(_math_or_footnote))
     rules.before("escape", "latex", _recording(_latex))

@@ -39,14 +39,14 @@ EXAMPLES = [
     ("Satz[^a][^b].\n\n[^a]: Note\n\n    mehr\n", "SATZ[^a][^b].\n\n[^a]: NOTE\n\n    MEHR\n"),
     ("> [!note]\n> Achtung\n", "> [!note]\n> ACHTUNG\n"),
     ("!!! note\n    Achtung\n\n:::tip\nRat\n:::\n", "!!! note\n    ACHTUNG\n\n:::tip\nRAT\n:::\n"),
-    ("---\ntitle: a\n---\nText\n", "---\ntitle: a\n---\nTEXT\n"),
-    ("+++\ntitle = 'a'\n+++\nText\n", "+++\ntitle = 'a'\n+++\nTEXT\n"),
+    ("---\ntitle: a\n---\nText\n", "---\ntitle: A\n---\nTEXT\n"),
+    ("+++\ntitle = 'a'\n+++\nText\n", "+++\ntitle = 'A'\n+++\nTEXT\n"),
     ("```py\nx\n```\n\n    y\n\n$$\nz\n$$\n", "```py\nx\n```\n\n    y\n\n$$\nz\n$$\n"),
     ("Also\n$$\nz\n$$\nmit $a_b$, $5 und `$x`\n", "ALSO\n$$\nz\n$$\nMIT $a_b$, $5 UND `$x`\n"),
     ("Nimm `` a`b `` von <https://a.org>\n", "NIMM `` a`b `` VON <https://a.org>\n"),
-    ("[hier](<a b> 'titel') ![bild](b.png)\n", "[HIER](<a b> 'titel') ![bild](b.png)\n"),
+    ("[hier](<a b> 'titel') ![bild](b.png)\n", "[HIER](<a b> 'TITEL') ![BILD](b.png)\n"),
     ("[a][r] [r][] [r] [`c`]\n\n[r]: /u\n[`c`]: /v\n", "[A][r] [R][r] [R][r] [`c`]\n\n[r]: /u\n[`c`]: /v\n"),
-    ("\\*a\\* &lt;b&gt; &auml;&nbsp;c\n", "\\*A\\* \\<B> Ä&nbsp;C\n"),
+    ("\\*a\\* &lt;b&gt; &auml;&nbsp;c\n", "\\*A\\* &lt;B> Ä&nbsp;C\n"),
     ("<b>a</b> <kbd>b&lt;</kbd> <i translate=no>*c*</i>\n", "<b>A</b> <kbd>b&lt;</kbd> <i translate=no>*c*</i>\n"),
     (
         "<details>\n<summary>Mehr</summary>\n\nText\n\n</details>\n",
@@ -155,7 +155,7 @@ def skeleton(text):
             token.tag,
             token.content if token.type == "fence" else "",
             Counter(
-                (child.type, child.content, *child.attrs.values())
+                (child.type, child.attrs.get("src") or child.attrs.get("href") or child.content)
                 for child in token.children or []
                 if child.type in ("link_open", "image", "code_inline", "footnote_ref")
             ),
@@ -184,8 +184,9 @@ def test_structure_and_text_survive_any_translation(seed):
         blocks = [scrambled(block, random) for block in document.blocks]
         output = document.render(blocks, Outcome())
         assert skeleton(output) == skeleton(text), output
-        assert [list(styled(block)) for block in parse_markdown(output).blocks] == [
-            list(styled(block)) for block in blocks
+        body = len(blocks) - len(re.findall(r"'o'|!\[[qs]\]", text))  # titles and alt text come last
+        assert [list(styled(block)) for block in parse_markdown(output).blocks[:body]] == [
+            list(styled(block)) for block in blocks[:body]
         ], output
 
 
