@@ -1,5 +1,6 @@
 """Which words of a translation stand for a stretch of its source."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -8,11 +9,13 @@ import regex
 
 from nmt.document.spans import WORD, Edit, Range, edited
 from nmt.languages.scripts import ATTACHING
-from nmt.text_model import Heartbeat, Stretch, TextModel
+from nmt.text_model import Heartbeat, Request, Stretch, TextModel, wait_for
 
 MAX_CHARACTERS = 2000  # of a sentence whose words are aligned
-MAX_EVIDENCE = 4.0  # in nats; no single word should pull a long run of others in
-WORD_COST = 0.3  # in nats; a word without evidence either way stays outside
+# In nats. These were fitted by logistic regression, together with the weights in `nmt.decoding.word_alignment`.
+WORD_COST = 2.2  # a word without evidence either way stays outside
+LIKENESS = 3.7  # for a word that the stretch has, or that its translation has
+LENGTH_COST = 2.2
 _NOT_AFTER, _NOT_BEFORE = rf"(?<![^\W{ATTACHING}])", rf"(?![^\W{ATTACHING}])"  # a letter of the same word
 
 
@@ -28,8 +31,13 @@ def align(queries: Sequence[Query], model: TextModel, heartbeat: Heartbeat) -> l
     """Where each query's stretch has gone in its translation. The model is asked only where the text leaves a doubt."""
     found = [_evident(query) if len(query.source) < MAX_CHARACTERS else _proportional(query) for query in queries]
     unclear = [number for number, known in enumerate(found) if not known]
-    for number, evidence in zip(unclear, model.align([_as_shown(queries[n]) for n in unclear], heartbeat), strict=True):
-        found[number] = _best_run(_words(queries[number]), evidence) if evidence else None
+    stretches = {number: _as_shown(queries[number]) for number in unclear}
+    judged = zip(unclear, model.align(list(stretches.values()), heartbeat), strict=True)
+    evidence = {number: own for number, own in judged if own}
+    texts = list(dict.fromkeys(stretches[number].inside for number in evidence))
+    alone = dict(zip(texts, wait_for(model.translate(list(map(Request, texts))), heartbeat), strict=True))
+    for number, own in evidence.items():
+        found[number] = _best_run(queries[number], own, alone[stretches[number].inside].text)
     return [
         _with_punctuation(query, known or _proportional(query)) for known, query in zip(found, queries, strict=True)
     ]
@@ -75,13 +83,27 @@ def _evident(query: Query) -> Range | None:
     return start + shift, end + shift
 
 
-def _best_run(words: Sequence[Range], gains: list[float]) -> Range:
-    """The run of words with the most evidence."""
-    evidence = [max(-MAX_EVIDENCE, min(MAX_EVIDENCE, gain)) + gain / 100 - WORD_COST for gain in gains]
-    sums = [0.0, *accumulate(evidence)]
-    runs = [(first, stop) for stop in range(1, len(sums)) for first in range(stop)]
-    first, stop = max(runs, key=lambda run: sums[run[1]] - sums[run[0]])
+def _best_run(query: Query, from_model: Sequence[float], alone: str) -> Range:
+    """The run of words with the most evidence. `alone` is what the stretch becomes without its sentence."""
+    words, stretch = _words(query), query.source[slice(*query.stretch)]
+    expected = _trigrams(f"{alone} {stretch}")
+    likeness = (len(own & expected) / max(1, len(own)) for own in (_trigrams(query.translation[a:b]) for a, b in words))
+    evidence = (nats + LIKENESS * like - WORD_COST for nats, like in zip(from_model, likeness, strict=True))
+    sums, length = [0.0, *accumulate(evidence)], len(stretch) * len(query.translation) / len(query.source)
+
+    def score(run: Range) -> float:
+        first, stop = run
+        # The variance of a translation's length grows with the length (Gale and Church 1993), hence the square roots.
+        misfit = abs(math.sqrt(words[stop - 1][1] - words[first][0]) - math.sqrt(length))
+        return sums[stop] - sums[first] - LENGTH_COST * misfit
+
+    first, stop = max(((first, stop) for stop in range(1, len(sums)) for first in range(stop)), key=score)
     return words[first][0], words[stop - 1][1]
+
+
+def _trigrams(text: str) -> set[str]:
+    """By these, a word is still recognised in another inflection or as a part of a compound."""
+    return {f" {word} "[start : start + 3] for word in WORD.findall(text.lower()) for start in range(len(word))}
 
 
 def _proportional(query: Query) -> Range:
