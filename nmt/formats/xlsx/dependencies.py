@@ -5,11 +5,22 @@ A formula is taken to read the text of every cell that it refers to, unless it i
 
 import re
 from collections.abc import Mapping
+from itertools import groupby
 from typing import NamedTuple
 
-from nmt.formats.xlsx.areas import ANYWHERE, LAST_COLUMN, LAST_ROW, NOWHERE, Area, Reach, area_of, bounds
+from nmt.formats.xlsx.areas import (
+    ANYWHERE,
+    LAST_COLUMN,
+    LAST_ROW,
+    NOWHERE,
+    Area,
+    Reach,
+    area_of,
+    bounds,
+    column_letters,
+)
 from nmt.formats.xlsx.cells import Cells
-from nmt.formats.xlsx.formulas import MAX_DEPTH, Term, UnreadableError, parse_formula, table_parts
+from nmt.formats.xlsx.formulas import MAX_DEPTH, MAX_LENGTH, Term, UnreadableError, parse_formula, table_parts
 from nmt.formats.xlsx.functions import CRITERIA, IGNORED, RETURNED, SHOWS_FORMULA
 from nmt.formats.xlsx.kept import KeptTexts
 from nmt.formats.xlsx.tables import Table
@@ -125,7 +136,8 @@ class Dependencies:
         if not (match := is_literal and _CRITERION.fullmatch(criterion[0].value)):
             self._keep(areas, place)
         elif match[1] in ("", "=", "<>"):
-            self.kept.compare(areas, match[2], place.description, wildcards=True)
+            if match[2] not in ("*", "?*"):  # these match any text
+                self.kept.compare(areas, match[2], place.description, wildcards=True)
         elif not _NUMBER.fullmatch(match[2]):
             self._keep(areas, place)
 
@@ -152,12 +164,22 @@ class Dependencies:
     def _spelled(self, terms: list[Term], place: Place) -> str:
         """The value of a concatenation, with `_UNKNOWN` for all but literals and single cells that hold text."""
         pieces = []
-        for term in terms:
-            if term.kind == "address" and not term.sheets and not place.is_list:
-                cell = area_of(term.value, place.sheet, place.reach)
-                pieces.append((cell[1:3] == cell[3:] and self._cells.text_at(cell)) or _UNKNOWN)
-            elif term[:2] != ("sign", "&"):
-                pieces.append(term.value if term.kind in ("text", "number") else _UNKNOWN)
+        for is_sign, operand in groupby(terms, lambda term: term[:2] == ("sign", "&")):
+            match list(operand):
+                case [Term("text" | "number", value)]:
+                    pieces.append(value)
+                case [Term("address", address, "")] if not place.is_list:
+                    cell = area_of(address, place.sheet, place.reach)
+                    pieces.append((cell[1:3] == cell[3:] and self._cells.text_at(cell)) or _UNKNOWN)
+                case [Term("call", "CONCATENATE" | "CONCAT", _, arguments)]:
+                    pieces += [self._spelled(argument, place) for argument in arguments]
+                case [Term("call", "ADDRESS", _, (_, column, *style))] if len(style) < 2:  # on the same sheet
+                    letters = column_letters(_literal(column) or 0)
+                    pieces.append(letters + _UNKNOWN if letters else f"1:{LAST_ROW}")
+                case _:
+                    pieces.append(_UNKNOWN * (not is_sign))
+        if sum(map(len, pieces)) > MAX_LENGTH:
+            raise UnreadableError
         return re.sub(f"{_UNKNOWN}+", _UNKNOWN, "".join(pieces))
 
 

@@ -10,14 +10,15 @@ MAX_LENGTH, MAX_DEPTH = 2**15, 100  # Excel allows 8,192 characters and 64 level
 
 _NAME = r"[\w\\][\w.\\?]*+"
 _COLUMN_NAME = r"(?:'.|[^][\'])*+"
-_SHEETS = r"'(?:[^']|'')++'|(?![A-Za-z]{1,3}[0-9]+:)(?:\[[0-9]+\])?[\w.]*+(?::[\w.]++)?"
+_QUOTED = "'(?:[^']|'')++'"
+_SHEETS = rf"{_QUOTED}(?::{_QUOTED})?|(?![A-Za-z]{{1,3}}[0-9]+:)(?:\[[0-9]+\])?[\w.]*+(?::[\w.]++)?"
 _TOKEN = re.compile(
     rf"""\s*+(?:
       (?P<text>"(?:[^"]|"")*+")
     | (?P<open>(?:{_NAME})?\(|\{{)
-    | (?P<error>\#[\w/]+[!?]?)
     | (?:(?P<sheets>{_SHEETS})!)?(?:
-        (?P<address>{ADDRESS})(?![\w.\[(!])
+        (?P<error>\#[\w/]+[!?]?)
+      | (?P<address>{ADDRESS})(?![\w.\[(!])
       | (?P<number>[0-9]*\.?[0-9]++(?:[Ee][+-]?[0-9]+)?)
       | (?P<table>(?:{_NAME})?\[(?:'.|[^][']|\[{_COLUMN_NAME}\])*+\])
       | (?P<name>{_NAME}))
@@ -55,9 +56,8 @@ def parse_formula(formula: str) -> list[Term]:
         elif kind == "text":
             arguments[-1].append(Term(kind, value[1:-1].replace('""', '"')))
         else:
-            sheets = token["sheets"] or ""
-            arguments[-1].append(Term(kind, value, sheets[1:-1].replace("''", "'") if sheets[:1] == "'" else sheets))
-        if len(calls) > MAX_DEPTH:
+            arguments[-1].append(Term(kind, value, _sheets(token)))
+        if len(calls) > MAX_DEPTH or (kind, value) == ("sign", "'"):
             raise UnreadableError
     if len(calls) > 1:
         raise UnreadableError
@@ -84,11 +84,16 @@ def with_columns_renamed(formula: str, names: Mapping[str, str]) -> str:
         return f"[{match[1]}[{name}]]" if needs_brackets else f"[{match[1]}{name}]"
 
     def token(match: re.Match[str]) -> str:
-        if not match["table"] or "[" in (match["sheets"] or ""):  # another workbook's table keeps its names
+        if not match["table"] or "[" in _sheets(match):  # another workbook's table keeps its names
             return match[0]
         return match[0].removesuffix(match["table"]) + _INNERMOST.sub(column, match["table"])
 
     return _TOKEN.sub(token, formula) if "[" in formula and len(formula) <= MAX_LENGTH else formula
+
+
+def _sheets(token: re.Match[str]) -> str:
+    """The sheets that a reference names, unquoted. A number in brackets is another workbook, but 0 is this one."""
+    return re.sub("'('?)", r"\1", token["sheets"]).removeprefix("[0]") if token["sheets"] else ""
 
 
 def _key(written: str) -> str:

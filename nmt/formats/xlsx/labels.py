@@ -33,7 +33,7 @@ def _header_text(match: re.Match[str], walk: Walk) -> str:
     block: Block = tuple(Span(code, (code,), fixed=True) if code else text.replace("&&", "&") for code, text in pieces)
     nodes = walk.translate_once(block)
     written = "".join(xml_text(node).replace("&", "&&") if isinstance(node, str) else node.tag for node in nodes)
-    follows_size = match.string[match.start() - 1 : match.start()].isdigit()
+    follows_size = bool(re.search(r"&[0-9]+$", match.string[max(0, match.start() - 5) : match.start()]))
     return " " * (follows_size and nodes != block and written[:1].isdigit()) + written
 
 

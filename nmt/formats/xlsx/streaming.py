@@ -22,11 +22,11 @@ class StreamedPart:
         for root in archive.growing_tree(self.name, allowance):
             container = self._find_container(root) if container is None else container
             if container is not None and len(container) > 1:
-                yield _moved(container, container[:-1])  # the last item may be incomplete
+                yield from _batch(container, len(container) - 1)  # the last item may be incomplete
                 before_items = before_items or vars(allowance).copy()
                 vars(allowance).update(before_items)  # the items are gone, and no longer count
         if container is not None:
-            yield _moved(container, container[:])
+            yield from _batch(container, len(container))
         if root is not None and not self._rest:
             self._rest = serialized(root)
             archive.allowance.count(self._rest)
@@ -58,7 +58,13 @@ class StreamedPart:
         return next(root.iter(self._container), None)
 
 
-def _moved(container: Element, items: list[Element]) -> Element:
-    batch = container.makeelement(container.tag, nsmap=container.nsmap)
-    batch.extend(items)
-    return batch
+def _batch(container: Element, count: int) -> Iterator[Element]:
+    """Yield the first items in an element of their own, and then discard them."""
+    # lxml takes quadratic time to detach a large subtree, so the batch stays in the tree and is emptied from below.
+    container.insert(0, batch := container.makeelement(container.tag))
+    batch.extend(container[1 : count + 1])
+    yield batch
+    for item in batch:
+        item.clear()
+    batch.clear()
+    container.remove(batch)

@@ -37,7 +37,7 @@ CASES = [
     ('COUNTIF(A:A,"Food")', "Food"),
     ('SUMIF(A:A,"<>food",B:B)', "Food"),
     ('SUMIF(A1:A4,"R*",B1:B4)', "Rent Rail"),
-    ('SUMIFS(B:B,A:A,"?ood",C:C,"*ai*")', "Food paid"),
+    ('SUMIFS(B:B,A:A,"?ood",C:C,"*aid*")', "Food paid"),
     ('COUNTIF(A2:A4,"~*")', ""),
     ('COUNTIF(A2:A4,"<M")', ITEMS),
     ("SUMIF(A2:A4,A6,B2:B4)", ITEMS),
@@ -57,17 +57,19 @@ CASES = [
     ('INDIRECT("S1!C"&3)', "paid"),
     ('INDIRECT("A"&B4)', f"Item {ITEMS}"),
     ("INDIRECT(C4)", "A3 Food"),
-    ("INDIRECT(ADDRESS(2,1))", ALL),
-    ('INDIRECT("R2C1",FALSE)', ALL),
+    ("INDIRECT(ADDRESS(B4,1))", f"Item {ITEMS}"),
+    ('INDIRECT(CONCATENATE("A",ROW()-7))', f"Item {ITEMS}"),
+    ('COUNTIF(A:A,"*")', ""),
     ("IF(IsLate,1,0)", "late"),
     ("COUNTIF(2:2,C3)", "Rent late paid"),
     ("LEN('S1'!$A$2)", "Rent"),
 ]
-# The same for formulas that LibreOffice does not compute as Excel does.
+# The same for formulas that LibreOffice does not compute as Excel does, or that keep a whole workbook.
 OTHER_CASES = [
     ("_xlfn.XLOOKUP(A6,A2:A3,C2:C3)", "Rent Food late paid"),
-    ("_xlfn.TEXTJOIN(1,1,S1:S2!A2)", "Rent"),
-    ("[1]S1!A2&Loop&S1!#REF!", ""),
+    ("_xlfn.TEXTJOIN(1,1,'S1:S2'!A2)", "Rent"),
+    ("[1]S1!A2&Loop&'S 1'!#REF!&[0]!IsLate", "late"),
+    ('INDIRECT("R2C1",FALSE)', ALL),
     ("LEN(A2", ALL),
     ("(" * 5000 + "A1" + ")" * 5000, ALL),
 ]
@@ -160,12 +162,9 @@ def recalculation_book():
             )
             return text.replace("S1", f"S{number}").replace("?ood", f"?ood_{number}")
 
-        if "ADDRESS" not in formula and "R2C1" not in formula:  # these keep the whole workbook
-            cells = {address: own(value) if isinstance(value, str) else value for address, value in CELLS.items()}
-            sheets.append(cells | {"E9": own(f"={formula}")})
-            names += own("".join(re.findall('<definedName name="I.*?</definedName>', NAMES)))
-        else:
-            sheets.append({"E9": "=1"})
+        cells = {address: own(value) if isinstance(value, str) else value for address, value in CELLS.items()}
+        sheets.append(cells | {"E9": own(f"={formula}")})
+        names += own("".join(re.findall('<definedName name="I.*?</definedName>', NAMES)))
     costs = {"A1": "Thing", "B1": "Net", "C1": "Tax [%]", "A2": "Tea", "B2": 5, "C2": 1, "A3": "Jam", "B3": 7, "C3": 2}
     formulas = '=SUM(Costs[Net])&"/"&SUM(Costs[[net]:[Tax \'[%\']]])&"/"&SUMIF(Costs[Thing],"Tea",Costs[Net])&"/"&Taxes'
     sheets.append(costs | {"E9": formulas, "after": table_parts("Costs")})
@@ -183,7 +182,7 @@ def test_libreoffice_computes_the_same_values(tmp_path):
         lambda text: re.sub("^[A-Za-z]+", random.choice(["Rent", "Food", "late", "=B2+"]), text),
     ]
     results = [translated(parse_xlsx(content), rewrite) for rewrite in rewrites]
-    assert values(results[1], count)["B1"] == "same (Net)"
+    assert values(results[1], count)["B1"] == "same (Net)" and values(results[1], 1)["A2"] == "same"
     before, *after = saved_by_libreoffice(tmp_path, "xlsx", content, *results)
 
     def computed(book):
