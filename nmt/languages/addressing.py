@@ -1,22 +1,87 @@
 """The part of a profile that knows how a language addresses the reader, formally or informally."""
 
-from dataclasses import dataclass
-from typing import Literal
+from bisect import bisect_left
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Literal, NamedTuple
 
+import regex
+
+# Languages without a profile in which one pronoun serves for everyone
+WITHOUT_REGISTERS = frozenset({"da", "ga", "he", "is", "nb", "nn", "no", "sv"})
 Register = Literal["formal", "informal"]
+Role = Literal[
+    "subject",  # the reader as a subject
+    "object",
+    "owner",
+    "other_subject",  # a pronoun of the third person, which a target may write like its polite one
+    "other_owner",  # the same for a possessive or an indirect object
+    "question",  # the reader is asked something, with or without a question mark
+    "order",
+    "group",  # several people are addressed; if a salutation shows that, they are throughout the document
+]
+NEAR = 0.2  # of a sentence's length, by which a word may move in translation and still be near its source
+_NEVER = "(?!)"
 
 
 @dataclass(frozen=True)
 class Cues:
-    """Patterns that show one register in a source. They match in any letter case, unless they say otherwise."""
+    """Patterns that show one register in a source."""
 
-    pronouns: str = "(?!)"  # the language's own pronouns and verb forms for it
-    salutation: str = "(?!)"  # matches at a sentence's start; its group `name`, if any, must be a given name
-    wording: str = "(?!)"  # closings, pet names, chat style or the phrases of trade: hints, which are counted
+    pronouns: str = _NEVER  # the language's own pronouns and verb forms for it
+    salutation: str = _NEVER  # matches at a sentence's start; its group `name`, if any, must be a given name
+    wording: str = _NEVER  # closings, pet names, chat style or the phrases of trade: hints, which are counted
+
+
+class Clues(NamedTuple):
+    """Who plays which role in a source sentence. It settles what the translation leaves open."""
+
+    places: Mapping[Role, Sequence[float]]  # in order, each as a share of the sentence's length
+    complete: bool  # false if the source's profile has no `roles`, and only the reader's pronouns were found
+
+    def has(self, role: Role, near: float | None = None) -> bool:
+        return bool(self.places.get(role)) and (near is None or self._distance(role, near) <= NEAR)
+
+    def nearest(self, place: float, *roles: Role) -> Role | None:
+        """The one of these roles that stands nearest to the place, if the sentence has any."""
+        return min(filter(self.has, roles), key=lambda role: self._distance(role, place), default=None)
+
+    def _distance(self, role: Role, place: float) -> float:
+        places = self.places[role]
+        after = bisect_left(places, place)
+        return min(abs(other - place) for other in places[max(0, after - 1) : after + 1])
+
+
+class Rewriting(NamedTuple):
+    edits: Sequence[tuple[int, int, str]]  # each with its start and end
+    stuck: Sequence[tuple[int, int]]  # words in the wrong register that could not be rewritten
 
 
 @dataclass(frozen=True)
 class Addressing:
+    """The patterns match whole words, and in any letter case unless they say otherwise."""
+
+    # When the language is the source:
     formal: Cues = Cues()
     informal: Cues = Cues()
-    group: str = "(?!)"  # shows that several people are addressed
+    plural: str = _NEVER  # pronouns that address several people in an informal text
+    roles: Mapping[Role, str] = field(default_factory=dict)
+    # When the language is the target:
+    has_registers: bool = True
+    rewrite: Callable[[str, Register, Clues], Rewriting] | None = None
+
+    def clues(self, sentence: str) -> Clues:
+        own = f"{self.formal.pronouns}|{self.informal.pronouns}"
+        roles: Mapping[Role, str] = self.roles or {"subject": own}
+        places = {
+            role: [match.start() / len(sentence) for match in whole_words(pattern).finditer(sentence)]
+            for role, pattern in roles.items()
+        }
+        return Clues(places, complete=bool(self.roles))
+
+
+@cache
+def whole_words(pattern: str) -> regex.Pattern[str]:
+    """It does not match in an address or a path."""
+    return regex.compile(rf"(?<![\w@#/]|\w\.)(?:{pattern})(?![\w@]|\.\w)", regex.IGNORECASE)

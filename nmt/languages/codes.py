@@ -27,6 +27,14 @@ def language_code(written: str, field: str) -> str:
     return "-".join([language, *(scripts or implied)[:1]])
 
 
+def variant_tag(written: str, code: str) -> str:
+    """`en-GB` for `EN_gb`, where `code` is its language. Empty unless the profile has that variant."""
+    from nmt.languages.profile import profile  # it loads CLDR
+
+    tags = (f"{code}-{subtag.upper()}" for subtag in _subtags(written, "target_lang")[1:])
+    return next((tag for tag in tags if tag in profile(code).variants), "")
+
+
 def corpus_code(written: str, field: str) -> str:
     """The language alone and in lower case, as the names of a corpus's files have it."""
     return _subtags(written, field)[0]

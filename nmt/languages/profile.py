@@ -19,7 +19,7 @@ from babel.numbers import get_decimal_symbol, get_group_symbol
 from babel.units import format_compound_unit, format_unit
 
 from nmt.languages import cldr
-from nmt.languages.addressing import Addressing
+from nmt.languages.addressing import WITHOUT_REGISTERS, Addressing
 from nmt.languages.concepts import Concept
 
 Words = frozenset[str]
@@ -166,6 +166,8 @@ class Language:
     commands: Commands = Commands()
     context: ContextWords = ContextWords()
     addressing: Addressing = field(default_factory=Addressing)
+    # By tag, such as `xx-YY`: what finds the words that the variant spells another way, and their new spelling
+    variants: Mapping[str, Callable[[str], Iterable[tuple[int, int, str]]]] = field(default_factory=dict)
     conjunctions: Words = frozenset()  # begin a clause, so a long sentence may be cut before them
     name_titles: Pattern = NEVER  # show that the next word is a person's name
     not_a_surname: Pattern = NEVER  # an office or a kind of place, which may follow a title or a given name
@@ -236,4 +238,4 @@ def profile(code: str) -> Language:
         if name.isidentifier() and find_spec(module := f"nmt.languages.profiles.{name}"):
             found: Language = import_module(module).PROFILE
             return replace(found, code=code)
-    return Language(code)
+    return Language(code, addressing=Addressing(has_registers=code not in WITHOUT_REGISTERS))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import regex
 
-from nmt.languages.addressing import Addressing, Cues
 from nmt.languages.concepts import Concept
+from nmt.languages.german.addressing import ADDRESSING
 from nmt.languages.profile import (
     Commands,
     ContextWords,
@@ -98,6 +98,10 @@ def _plain_form(written: str) -> str:
     if {first.lower(), second.lower()} in ({"er", "sie"}, {"ihn", "sie"}, {"ihm", "ihr"}):
         return f"{first} oder {second}"
     return first
+
+
+def _swiss(text: str) -> Iterator[tuple[int, int, str]]:
+    return ((*letter.span(), "ss" if letter[0] == "ß" else "SS") for letter in regex.finditer("[ßẞ]", text))
 
 
 PROFILE = Language(
@@ -277,13 +281,8 @@ PROFILE = Language(
         inclusive_form=_INCLUSIVE_FORM,
         plain_form=_plain_form,
     ),
-    addressing=Addressing(
-        formal=Cues(r"(?<=[\w,] )(?-i:Sie|Ihnen|Ihr(?:e[mnrs]?)?)", salutation="sehr geehrte[rs]?"),
-        informal=Cues(
-            "du|dich|dir|dein(?:e[mnrs]?)?|euch|euer|eure[mnrs]?",
-            salutation=r"(?:liebe[rs]?|hallo) (?P<name>\w+)(?= ?[,!])",
-        ),
-    ),
+    addressing=ADDRESSING,
+    variants={"de-CH": _swiss},
     conjunctions=words("aber als bevor damit dass denn nachdem obwohl oder sondern sowie und während weil wenn"),
     name_titles=r"(?<!\b(?:[Dd]ie|[Dd]e[mnr]|\w*[Ee]ine?[mnr]?|[Ii]hrer?) )(?:Frau|Familie)|Herrn?|Dr\.|Prof\.",
     not_a_surname=r"Anfang|Mitte|Ende|\w{4,}(?:ung(?:en)?|heit|keit|schaft|erei|tion|ität)|Doktor|Professor(?:in)?|"

@@ -4,6 +4,7 @@ import regex
 
 from nmt.languages.concepts import Concept
 from nmt.languages.english.addressing import ADDRESSING
+from nmt.languages.english.spelling import american, british
 from nmt.languages.profile import (
     Commands,
     ContextWords,
@@ -214,6 +215,7 @@ PROFILE = Language(
         after_suspended_hyphen=words("and but nor or than through to versus vs"),
     ),
     addressing=ADDRESSING,
+    variants={"en-GB": british, "en-US": american},
     conjunctions=words("although and because but if or that unless when whereas which while who"),
     name_titles=r"(?:Mrs?|Ms|Dr|Prof)\.?|Miss|Sir",
     not_a_surname="President|Chair(?:man|woman)?|Speaker|Secretary|Justice|Mayor|Prime|World|America|Universe|Sea|River|"

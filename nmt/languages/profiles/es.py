@@ -78,6 +78,7 @@ PROFILE = Language(
         informal=Cues(
             r"tú|tus?|ti|contigo|vosotr[oa]s|vuestr[oa]s?|eres|estás|tienes|puedes|quieres", salutation="querid[oa]s?"
         ),
+        plural="vosotr[oa]s|vuestr[oa]s?|ustedes|os",
     ),
     conjunctions=words("aunque cuando donde mientras o pero porque pues que si sino y"),
 )

@@ -73,6 +73,7 @@ PROFILE = Language(
     addressing=Addressing(
         formal=Cues("vous|votre|vos|veuillez", salutation=r"(?:(?:cher|chère|bonjour) )?(?:madame|monsieur|messieurs)"),
         informal=Cues("tu|toi|te|ta|tes|t['’]\\w+", salutation="salut|coucou"),
+        plural="vous|votre|vos",
     ),
     conjunctions=words("car dont et lorsque mais ou où parce puisque quand que qui si tandis"),
 )

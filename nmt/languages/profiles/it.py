@@ -68,6 +68,7 @@ PROFILE = Language(
     addressing=Addressing(
         formal=Cues(r"(?<=[\w,] )(?-i:Lei|Su[oa]|Suoi|Sue)", salutation="gentil[ei]|egregi[oa]|spettabile"),
         informal=Cues("tu|ti|tu[oae]|tuoi|hai|puoi|vuoi", salutation="ciao"),
+        plural="voi|vostr[oaie]",
     ),
     conjunctions=words("che dove e ma mentre o perché poiché quando se sebbene"),
 )

@@ -66,6 +66,7 @@ PROFILE = Language(
     addressing=Addressing(
         formal=Cues("uw?", salutation="geachte"),
         informal=Cues("je|jij|jouw?|jullie", salutation="hoi|lieve"),
+        plural="jullie",
     ),
     conjunctions=words("als dat en hoewel maar nadat of omdat terwijl voordat wanneer want zodat"),
 )

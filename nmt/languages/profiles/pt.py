@@ -85,6 +85,7 @@ PROFILE = Language(
             salutation=r"prezad[oa]s?|exm[oa]s?\.?|excelentíssim[oa]s?",
         ),
         informal=Cues("tu|ti|teus?|tuas?|contigo", salutation="oi|querid[oa]s?"),
+        plural="vocês",
     ),
     conjunctions=words("caso e embora enquanto mas onde ou pois porque quando que se"),
 )
