@@ -16,7 +16,9 @@ from nmt.results import CheckLevel
 class TranslationRequest(Options):
     """The translation options, together with the languages and the model."""
 
-    target_lang: str = Field(description="Such as `en`, in any letter case; a region such as `EN-US` is accepted.")
+    target_lang: str = Field(
+        description="Such as `en`, in any letter case; `en-GB`, `en-US` and `de-CH` set the spelling."
+    )
     source_lang: str | None = Field(None, description="Detected among the served pairs when absent.")
     model: str | None = Field(None, description="A name from `/models`. By default the pair's, or its cascade.")
 

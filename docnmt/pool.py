@@ -21,10 +21,12 @@ from nmt.document.split import Source, Split, words
 from nmt.errors import InputError
 from nmt.formats.document import Content
 from nmt.formats.registry import Format, TextFormat, checked, parse_file, read_text
+from nmt.languages.codes import variant_tag
 from nmt.languages.detection import ServedLanguages, SourceDetection
 from nmt.languages.pair import LanguagePair
 from nmt.languages.pairs import Pair
 from nmt.pipeline.checking import check_pairs
+from nmt.pipeline.register import check_formality
 from nmt.pipeline.run import Progress
 from nmt.pipeline.translator import Translator
 from nmt.results import CheckLevel, CheckResult, Options, Translation
@@ -154,8 +156,16 @@ class ModelPool:
         routes = self._routes(source_lang, target_lang, model)
         checked("The document", words(source))
         sources, target = [pair[0] for pair in routes], next(iter(routes))[1]
+        check_formality(options.formality, target)
         detection = SourceDetection(prose(source), sources, target, self.languages())
-        split_in = partial(Split, source, safeguards=options.safeguards, limit=max_sentences, target=target)
+        split_in = partial(
+            Split,
+            source,
+            safeguards=options.safeguards,
+            limit=max_sentences,
+            target=target,
+            variant=variant_tag(target_lang, target),
+        )
         split: Split[Content] = detected_split(split_in, detection, sources)
         refuse_foreign(split.mixture, lambda: [pair[0] for pair in self._routes(None, target, None)])
         pair = split.language, target

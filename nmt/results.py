@@ -43,6 +43,8 @@ class Options(Config):
     def _needs_safeguards(self) -> Self:
         if (self.glossary or self.memory) and not self.safeguards:
             raise ValueError(f"A {'glossary' if self.glossary else 'memory'} cannot be used without safeguards.")
+        if self.formality != "auto" and not self.safeguards:
+            raise ValueError("formality cannot be chosen without safeguards.")
         return self
 
 
@@ -58,6 +60,7 @@ DoubtKind = Literal[
     "characters",
     "markup",
     "language",
+    "formality",
 ]
 Ranges = tuple[tuple[int, int], ...]
 

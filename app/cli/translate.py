@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -12,7 +12,7 @@ from nmt.errors import InputError
 
 def translate(
     files: Annotated[list[Path], Argument(help="Files, folders of them, or - for standard input.")],
-    to: Annotated[str, Option(help="The target language, such as en.")],
+    to: Annotated[str, Option(help="The target language, such as en, en-GB or de-CH.")],
     source: Annotated[str | None, Option("--from", help="The source language; detected by default.")] = None,
     model: Annotated[str | None, Option(help=MODEL_HELP)] = None,
     output: Annotated[
@@ -25,6 +25,10 @@ def translate(
     ] = None,
     glossary: Annotated[Path | None, Option(help="Terms and their translations, as JSON, TSV or CSV.")] = None,
     memory: Memory = None,
+    formality: Annotated[
+        Literal["auto", "formal", "informal"],
+        Option(case_sensitive=False, help="How the reader is addressed. auto follows the document's cues."),
+    ] = "auto",
     context: Annotated[bool, Option(help="Read the neighbouring sentences.")] = True,
     check: Check = "full",
     review: ReviewFile = None,
@@ -50,7 +54,9 @@ def translate(
     terms = load_glossary(glossary, *pair) if glossary else {}
     sent = (load_memory(path).pairs(pair[0], to) for path in reversed(memory if memory and server else []))
     entries = {text: translation for pairs in sent for text, translation in pairs.items()}
-    options = Options(use_context=context, check=check, beam_size=beam_size, glossary=terms, memory=entries)
+    options = Options(
+        use_context=context, check=check, beam_size=beam_size, glossary=terms, memory=entries, formality=formality
+    )
     doubtful = Review(review)
     tasks = plan_tasks(files, output, format and file_format(format.lower()).name, to)
     doubtful.refuse_overwriting(

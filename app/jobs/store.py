@@ -52,7 +52,11 @@ class JobStore:
     def add(self, owner: str, submission: Submission, plan: Plan[Any]) -> Job:
         """Queue a job. It stores the model and languages that `plan` chose, so that all replicas use the same."""
         id, total = secrets.token_hex(16), sum(1 for sentence in plan.split.sentences if sentence.strip())
-        chosen = {"model": plan.model, "source_lang": plan.source_lang, "target_lang": plan.target_lang}
+        chosen = {
+            "model": plan.model,
+            "source_lang": plan.source_lang,
+            "target_lang": plan.split.variant or plan.target_lang,
+        }
         with self._database.transaction(exclusive=True) as connection:
             self._check_capacity(connection)
             state = {"status": "queued", "done": 0, "total": total, "crashes": 0, "created": self._database.now}

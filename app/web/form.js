@@ -48,7 +48,7 @@ export function readSubmission() {
   const glossary = byId("glossary").value;
   const reconstruct = byId("reconstruct").checked && directions.hasCascade();
   const content = file ? { file, encoding: byId("encoding").value.trim() } : { text };
-  return { ...content, key, glossary, options: { source_lang, target_lang, reconstruct } };
+  return { ...content, key, glossary, options: { source_lang, target_lang, reconstruct, formality: byId("formality").value } };
 }
 
 /** Show and focus a field, opening the panel that hides it. */

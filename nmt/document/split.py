@@ -26,10 +26,18 @@ def words(source: Source[Content]) -> str:
 
 class Split(Generic[Content]):
     def __init__(
-        self, source: Source[Content], language: str, *, safeguards: bool, limit: float = math.inf, target: str = ""
+        self,
+        source: Source[Content],
+        language: str,
+        *,
+        safeguards: bool,
+        limit: float = math.inf,
+        target: str = "",
+        variant: str = "",
     ) -> None:
         """`limit` is on the number of sentences. With a `target`, sentences in other languages are kept."""
         self.language = language
+        self.variant = variant  # the target's tag with its region, if its spelling is asked for
         self._source: Source[Content] = source
         self.blocks: list[FlatBlock] = []
         self.sentences = [] if isinstance(source, Document) else list(source)

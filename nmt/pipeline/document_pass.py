@@ -1,7 +1,7 @@
 """The pass over whole documents: their sentences become segments, a section at a time, and markup is put back."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Generic, NamedTuple, Protocol
 
 from nmt.bilingual.index import Index
@@ -14,8 +14,8 @@ from nmt.pipeline.checking import Judges
 from nmt.pipeline.inline_codes import with_codes, without_codes
 from nmt.pipeline.known import Known, KnownDocument
 from nmt.pipeline.quotations import Quotations
-from nmt.pipeline.register import document_register
 from nmt.pipeline.run import Given, Progress
+from nmt.pipeline.style import Style
 from nmt.results import Options, Segment, Translation, Usage
 
 
@@ -75,15 +75,20 @@ class Pass(Generic[Content]):
         self._known = None
         if options.safeguards:
             texts = [list(map(without_codes, own)) for own in texts]
-            registers = [document_register(own, translator.languages, options.formality) for own in texts]
+            styles = [
+                Style(translator.languages, own, options, split.variant)
+                for own, split in zip(texts, splits, strict=True)
+            ]
+            self._styles = chain.from_iterable(map(repeat, styles, map(len, texts)))  # one for each sentence
             documents = [
-                KnownDocument(own, split.symbols, register == "informal")
-                for own, split, register in zip(texts, splits, registers, strict=True)
+                KnownDocument(own, split.symbols, style.register == "informal")
+                for own, split, style in zip(texts, splits, styles, strict=True)
             ]
             self._known = Known(documents, translator.languages, options, memories)
             texts = self._known.for_model
         self._sentences = [part for split, own in zip(splits, texts, strict=True) for part in split.by_context(own)]
         self._quotations = [Quotations(translator.languages) for _ in splits]
+        self._variants = [split.variant for split in splits]
         self.assemblies: list[Assembly[Content]] = [Assembly(split) for split in splits]
 
     def sections(self, sizes: Iterable[int] = (), earlier: Sequence[Section] = ()) -> Iterator[Section]:
@@ -111,7 +116,9 @@ class Pass(Generic[Content]):
     def result(self) -> tuple[list[Content], Translation]:
         """Each document in its own format, and all their sentences. Every section must be done."""
         target = self._translator.languages.target.code
-        wholes: list[tuple[Content, str]] = [assembly.whole(target) for assembly in self.assemblies]
+        wholes: list[tuple[Content, str]] = [
+            assembly.whole(variant or target) for assembly, variant in zip(self.assemblies, self._variants, strict=True)
+        ]
         return [content for content, _ in wholes], Translation(
             translation="\n".join(text for _, text in wholes),
             source_lang=self._translator.languages.source.code,
@@ -124,6 +131,7 @@ class Pass(Generic[Content]):
     def _assemble(self, segments: list[Segment]) -> None:
         if self._known:
             segments = self._known.restored(segments)
+            segments = [next(self._styles).styled(segment) for segment in segments]
             segments = with_codes(list(islice(self._written, len(segments))), segments, self._run.find_stretches)
         remaining, stretches = iter(segments), []
         for assembly, quotations in zip(self.assemblies, self._quotations, strict=True):

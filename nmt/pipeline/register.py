@@ -1,13 +1,13 @@
 """Settling the register in which a document addresses its reader. Only the source is read, and no model."""
 
 from collections.abc import Sequence
-from functools import cache
-
-import regex
 
 from nmt.document.spans import Edit, Range, edited
-from nmt.languages.addressing import Cues, Register
+from nmt.errors import InputError
+from nmt.languages.addressing import Cues, Register, whole_words
+from nmt.languages.codes import language_name
 from nmt.languages.pair import LanguagePair
+from nmt.languages.profile import Language, profile
 from nmt.pipeline.quotations import LONGEST_QUOTATION
 from nmt.results import Formality
 from nmt.safeguards.facts.names import given_names
@@ -15,7 +15,9 @@ from nmt.safeguards.quotation_marks import find_marks
 
 SENTENCES_READ = 2000
 LETTERHEAD = 20  # sentences, lines and cells that may stand before a salutation
-SENTENCES_PER_HINT = 25  # one chatty word does not make a long text informal
+MAJORITY = 3  # times as many sentences with one pronoun as with the other
+SHORT_TEXT = 12  # sentences; one chatty word does not make a longer text informal
+SENTENCES_PER_HINT = 40
 
 
 class QuotedSpeech:
@@ -54,31 +56,49 @@ def document_register(sentences: Sequence[str], languages: LanguagePair, formali
         for sentence in sentences[:SENTENCES_READ]
         if sentence.strip()
     ]
-    formal, informal = _count(cues.formal.pronouns, texts), _count(cues.informal.pronouns, texts)
-    if formal or informal:
-        return "formal" if formal > 3 * informal else "informal" if informal > 3 * formal else None
+    if _count(f"{cues.formal.pronouns}|{cues.informal.pronouns}", texts):
+        return own_register(texts, languages.source)
     for text in texts[:LETTERHEAD]:
         if _greets(cues.formal, text, languages):
             return "formal"
         if _greets(cues.informal, text, languages):
             return "informal"
     formal, informal = _count(cues.formal.wording, texts), _count(cues.informal.wording, texts)
-    if informal > formal and informal * SENTENCES_PER_HINT >= len(texts):
+    if informal > formal and len(texts) <= (SHORT_TEXT if informal == 1 else informal * SENTENCES_PER_HINT):
         return "informal"
     return "formal" if formal or len(texts) > 1 else None
 
 
+def own_register(sentences: Sequence[str], source: Language) -> Register | None:
+    """The register of the source's own pronouns, if nearly all of them have the same one."""
+    cues = source.addressing
+    informal = _count(cues.informal.pronouns, sentences)
+    formal = _count(cues.formal.pronouns, [s for s in sentences if not _count(cues.informal.pronouns, [s])])
+    # Beside informal pronouns, a formal one that is also a plural is probably that, unless the text has a title.
+    if informal >= formal and not _count(cues.formal.salutation, sentences):
+        formal -= min(formal, _count(cues.plural, sentences))
+    return "informal" if informal > MAJORITY * formal else "formal" if formal > MAJORITY * informal else None
+
+
+def addresses_group(sentences: Sequence[str], languages: LanguagePair) -> bool:
+    """Whether the salutation is to several people."""
+    cues = languages.source.addressing
+    salutations = (text for text in sentences[:LETTERHEAD] if _greets(cues.informal, text, languages))
+    return cues.clues(next(salutations, "")).has("group")
+
+
+def check_formality(formality: Formality, target_lang: str) -> None:
+    """A language without registers takes any value."""
+    addressing = profile(target_lang).addressing
+    if formality != "auto" and addressing.has_registers and not addressing.rewrite:
+        raise InputError(f"formality: {formality} is not supported for {language_name(target_lang)}. Leave it out.")
+
+
 def _greets(cues: Cues, text: str, languages: LanguagePair) -> bool:
-    match = _compiled(cues.salutation).match(text.strip())
+    match = whole_words(cues.salutation).match(text.strip())
     name = match and match.groupdict().get("name")
     return bool(match) and (not name or name.title() in given_names(languages) | languages.source.ambiguous_names)
 
 
 def _count(pattern: str, texts: Sequence[str]) -> int:
-    return sum(_compiled(pattern).search(text) is not None for text in texts)
-
-
-@cache
-def _compiled(pattern: str) -> regex.Pattern[str]:
-    """It matches whole words only."""
-    return regex.compile(rf"(?<![\w@#/.])(?:{pattern})(?![\w@]|\.\w)", regex.IGNORECASE)
+    return sum(whole_words(pattern).search(text) is not None for text in texts)

@@ -19,6 +19,7 @@ from nmt.pipeline.checking import Judges
 from nmt.pipeline.document_pass import Pass
 from nmt.pipeline.quotations import Quotations
 from nmt.pipeline.run import Models, Progress, Run
+from nmt.pipeline.style import Style
 from nmt.results import Options, Segment, Translation
 from nmt.search_options import SearchOptions
 from nmt.text_model import TextModel
@@ -73,7 +74,9 @@ class Translator:
         translated = self.begin(options, progress).documents(documents)
         if not options.safeguards:
             return translated
-        return [list(map(Quotations(self.languages).styled, segments)) for segments in translated]
+        styles = (Style(self.languages, sentences, options) for sentences in documents)
+        styled = (map(style.styled, segments) for style, segments in zip(styles, translated, strict=True))
+        return [list(map(Quotations(self.languages).styled, segments)) for segments in styled]
 
     def translate_in_context(self, items: Items, options: Options, progress: Progress | None = None) -> list[Segment]:
         """Translates sentences whose context the caller chose."""

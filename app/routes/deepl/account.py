@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from app.http.admission import Owner
 from app.http.parameters import parameters
-from app.routes.deepl.languages import pairs, target_names
+from app.routes.deepl.languages import pairs, supports_formality, target_names
 from app.storage.usage import UsageStore
 from docnmt import ModelPool
 from nmt.languages.codes import language_name, without_script
@@ -26,8 +26,11 @@ def add_routes(unqueued: APIRouter, pool: ModelPool, usage: UsageStore) -> None:
         if query.type == "source":
             bare = dict.fromkeys(map(without_script, sources))  # DeepL's source languages have no variants
             return [{"language": code.upper(), "name": language_name(code)} for code in bare]
-        named = [item for code in targets for item in target_names(code).items()]
-        return [{"language": code, "name": name, "supports_formality": False} for code, name in named]
+        return [
+            {"language": written, "name": name, "supports_formality": supports_formality(code)}
+            for code in targets
+            for written, name in target_names(code).items()
+        ]
 
     @unqueued.api_route("/usage", methods=["GET", "POST"])
     def get_usage(owner: Owner) -> dict[str, int]:

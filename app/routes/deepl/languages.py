@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from docnmt import InputError, ModelPool
 from nmt.languages.codes import is_auto, language_code, language_name, served_code, without_script
+from nmt.languages.profile import profile
 
 # DeepL's clients refuse to send these target languages without a region.
 REGIONS = {"en": {"GB": "British", "US": "American"}, "pt": {"BR": "Brazilian", "PT": "European"}}
@@ -31,6 +32,10 @@ def target_names(code: str) -> dict[str, str]:
     bare = without_script(code)  # it stands for the usual script
     usual = {bare.upper(): name} if served_code(language_code(bare, "target_lang"), [code]) else {}
     return regional or usual | {code.upper(): name}
+
+
+def supports_formality(code: str) -> bool:
+    return profile(code).addressing.rewrite is not None
 
 
 def glossary_pair(source: str, target: str) -> tuple[str, str]:

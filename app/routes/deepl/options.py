@@ -4,11 +4,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, field_validator, model_validator
 
-from app.routes.deepl.languages import checked_pair, glossary_pair
+from app.routes.deepl.languages import checked_pair, glossary_pair, supports_formality
 from app.storage.glossaries import GlossaryStore
 from app.submission import TranslationRequest
 from docnmt import InputError, ModelPool
-from nmt.results import MAX_TERMS
+from nmt.languages.codes import variant_tag
+from nmt.results import MAX_TERMS, Formality
+
+FORMALITIES: dict[str, Formality] = {"default": "auto", "more": "formal", "less": "informal"}
 
 
 def _comma_separated(value: Any) -> Any:
@@ -31,13 +34,6 @@ class SharedOptions(BaseModel):
     translation_memory_id: Any = None
     translation_memory_threshold: Any = None
     custom_instructions: Any = None
-
-    @field_validator("formality")
-    @classmethod
-    def _only_preferred(cls, value: str) -> str:
-        if value in ("more", "less"):
-            raise ValueError(f"{value} is not supported for any target_lang. Leave it out, or send prefer_{value}.")
-        return value
 
     @field_validator("style_id", "translation_memory_id", "translation_memory_threshold", "custom_instructions")
     @classmethod
@@ -65,4 +61,15 @@ class SharedOptions(BaseModel):
             terms = entries | terms
         if len(terms) > MAX_TERMS:
             raise InputError(f"glossary_ids: they have {len(terms):,} terms together, and the limit is {MAX_TERMS:,}.")
-        return TranslationRequest.model_validate({"source_lang": source, "target_lang": target, "glossary": terms})
+        languages = {"source_lang": source, "target_lang": variant_tag(self.target_lang, target) or target}
+        return TranslationRequest.model_validate({**languages, "glossary": terms, "formality": self._formality(target)})
+
+    def _formality(self, target: str) -> Formality:
+        """As at DeepL, `more` and `less` are refused even for a language that has no registers."""
+        if supports_formality(target):
+            return FORMALITIES[self.formality.removeprefix("prefer_")]
+        if self.formality in ("more", "less"):
+            raise InputError(
+                f"'formality' is not supported for target_lang {target.upper()}. Send prefer_{self.formality}."
+            )
+        return "auto"

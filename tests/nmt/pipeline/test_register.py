@@ -23,6 +23,7 @@ from nmt.pipeline.register import document_register
         ("fr", "Bonjour Marie,|Tu viens demain ?", "informal"),
         ("fr", "Salut.|Pouvez-vous signer ?", "formal"),
         ("fr", "Tu viens ?|Et vous, monsieur ?", None),
+        ("fr", "Tu viens ?|Vous me manquez, tous les deux.", "informal"),
         ("de", "Kommst du?|Sie sind schon da.", "informal"),
         ("de", "Kommen Sie?", "formal"),
         ("es", "¿Puedes venir?", "informal"),

@@ -134,7 +134,6 @@ def test_model_type(client):
     [
         ({"target_lang": "XX"}, "target_lang.*not supported"),
         ({"source_lang": "DE"}, "source_lang.*not supported"),
-        ({"formality": "more"}, "formality.*not supported"),
         ({"formality": "odd"}, "formality"),
         ({"split_sentences": "odd"}, "split_sentences"),
         ({"split_sentences": "1", "tag_handling": "html"}, "split_sentences"),
@@ -164,7 +163,7 @@ def test_a_bad_key(server):
 
 def test_languages(client):
     assert [(each.code, each.name) for each in client.get_source_languages()] == [("EN", "English")]
-    assert [(each.code, each.supports_formality) for each in client.get_target_languages()] == [("DE", False)]
+    assert [(each.code, each.supports_formality) for each in client.get_target_languages()] == [("DE", True)]
     assert [(each.source_lang, each.target_lang) for each in client.get_glossary_languages()] == [("en", "de")]
 
 
@@ -240,7 +239,7 @@ def test_a_document_needs_both_keys_and_is_fetched_once(server, client):
         ({"filename": "a.rtf"}, "file extension"),
         ({"filename": "a.docx"}, "Invalid file"),
         ({"output_format": "docx"}, "output_format"),
-        ({"formality": "less"}, "formality"),
+        ({"formality": "odd"}, "formality"),
         ({"source_lang": "DE"}, "source_lang"),
     ],
 )

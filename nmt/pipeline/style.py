@@ -1,0 +1,110 @@
+"""Editing a document's translations so that they keep one register, and the spelling of the target's variant.
+
+The edits follow the rules of the target's profile and ask no model, so they serve every model alike. They depend only
+on the source and on the segments so far, which makes them the same for any sections and for a job that is resumed.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+import regex
+
+from nmt.document.spans import Edit, Range
+from nmt.languages.addressing import Clues, Register, whole_words
+from nmt.languages.pair import LanguagePair
+from nmt.languages.pairs import PIVOT
+from nmt.languages.profile import profile
+from nmt.pipeline.register import QuotedSpeech, addresses_group, document_register, own_register
+from nmt.pipeline.segments import with_edits
+from nmt.results import Doubt, Options, Segment
+from nmt.safeguards.pieces import across_seams
+from nmt.safeguards.protected import find_hidden, find_identifiers
+
+OTHER_REGISTER = "This could not be made {}. Check how it addresses the reader."
+_CHUNK = regex.compile(r"""["'„“‘‚«»]?\w+(?:[-=:/]\w+)*["'“”‘’«»]?""")  # a word, with what binds it to code
+_QUOTATION_MARKS = str.maketrans(dict.fromkeys("'„“”‚‘’«»", '"'))
+
+
+class Style:
+    """It is given each segment of one document in turn. Only those that a model wrote are edited."""
+
+    def __init__(self, languages: LanguagePair, sentences: Sequence[str], options: Options, variant: str = "") -> None:
+        """`sentences` are the whole source, and `variant` is a key of the target's `variants`."""
+        self._languages, self._is_auto = languages, options.formality == "auto"
+        self._rewrite, self._respell = languages.target.addressing.rewrite, languages.target.variants.get(variant)
+        self._terms = {term.lower() for term in options.glossary.values()}
+        self._speech = QuotedSpeech(languages)
+        self.register = document_register(sentences, languages, options.formality)
+        self._group = self.register == "informal" and addresses_group(sentences, languages)
+
+    def styled(self, segment: Segment) -> Segment:
+        quoted = self._speech.ranges(segment.translation) if self._rewrite and self._is_auto else []
+        if segment.origin != "model":
+            return segment
+        return self._respelled(self._in_register(segment, quoted))
+
+    def _in_register(self, segment: Segment, quoted: Sequence[Range]) -> Segment:
+        """Quoted speech has its own speaker and listener, so it follows the source's own pronouns or the model."""
+        register = self.register
+        if (
+            self._is_auto
+            and (quoted or not register)
+            and (own := own_register([segment.source], self._languages.source))
+        ):
+            register, quoted = own, []
+        if not (self._rewrite and register):
+            return segment
+        # A term of one word may be a verb, which has to agree.
+        text = _hidden(segment.translation, [*quoted, *self._kept(segment, (t for t in self._terms if " " in t))])
+        edits, stuck = self._rewrite(text, register, self._clues(segment, register))
+        if stuck:
+            doubt = Doubt(kind="formality", message=OTHER_REGISTER.format(register), translation=tuple(stuck))
+            return segment.with_doubts([*segment.doubts, doubt])
+        return with_edits(segment, [Edit(*edit) for edit in edits])
+
+    def _clues(self, segment: Segment, register: Register) -> Clues:
+        """Through a third language, they come from the text that the last model read."""
+        source = self._languages.source.addressing
+        if segment.intermediate is None:
+            clues = source.clues(segment.source)
+        else:
+            clues = profile(PIVOT).addressing.clues(segment.intermediate)
+        is_plural = register == "informal" and self._is_auto and whole_words(source.plural).search(segment.source)
+        return clues._replace(places={**clues.places, "group": [0]}) if self._group or is_plural else clues
+
+    def _respelled(self, segment: Segment) -> Segment:
+        if not (self._respell and any(self._respell(segment.translation))):
+            return segment
+        text = _hidden(segment.translation, self._kept(segment, self._terms))
+        return with_edits(segment, [Edit(*edit) for edit in self._respell(text)])
+
+    def _kept(self, segment: Segment, terms: Iterable[str]) -> Iterator[Range]:
+        """Protected spans, these terms in any inflection, and what the translation has copied from its source."""
+        text, languages = segment.translation, self._languages
+        hidden = across_seams(lambda part: find_hidden(part, languages), languages.source)(text)
+        yield from ((start, end) for start, end, _ in (*hidden, *find_identifiers(text, languages)))
+        small = text.lower()
+        for term in (term for term in terms if term in small):
+            yield from (match.span() for match in regex.finditer(regex.escape(term), text, regex.IGNORECASE))
+        yield from _copies(segment.source, text)
+
+
+def _copies(source: str, translation: str) -> Iterator[Range]:
+    """Names, quoted words, code and phrases. A single plain word may be the same in both languages by chance."""
+    sources = [chunk.translate(_QUOTATION_MARKS) for chunk in _CHUNK.findall(source)]
+    words, phrases = {*sources, *(chunk.strip('"') for chunk in sources)}, set(pairwise(sources))
+    chunks = [(match[0].translate(_QUOTATION_MARKS), match.span()) for match in _CHUNK.finditer(translation)]
+    for word, (start, end) in chunks:
+        if word in words and not word.isdigit() and (not word.isalpha() or (start > 0 and not word.islower())):
+            yield start + word.startswith('"'), end - word.endswith('"')
+    for (first, (start, _)), (second, (_, end)) in pairwise(chunks):
+        if (first, second) in phrases and first.isalpha() and second.isalpha():
+            yield start, end
+
+
+def _hidden(text: str, ranges: Iterable[Range]) -> str:
+    """Each range becomes private-use characters, as which a protected span travels, and keeps its length."""
+    letters = list(text)
+    for start, end in ranges:
+        letters[start:end] = "\ue000" * (end - start)
+    return "".join(letters)
