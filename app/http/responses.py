@@ -48,7 +48,7 @@ class TranslationStream(StreamingResponse):
 
     def __init__(self, plan: Plan[Any], progress: Progress, metrics: Metrics) -> None:
         self._models = ExitStack()
-        lines = _lines(self._models.enter_context(plan.begin(progress)), metrics)
+        lines = _lines(self._models.enter_context(plan.begin(progress)), metrics, held=plan.split.warns_on_rendering)
         # The second header tells nginx not to buffer the stream.
         headers = {"X-Docnmt-Segments": str(len(plan.split.sentences)), "X-Accel-Buffering": "no"}
         super().__init__(lines, headers=headers, media_type=NDJSON)
@@ -58,15 +58,19 @@ class TranslationStream(StreamingResponse):
             await super().__call__(scope, receive, send)
 
 
-def _lines(translation_pass: Pass[Any], metrics: Metrics) -> Iterator[str]:
-    """The stream's lines. The status has already been sent, so an error is reported as the last line."""
+def _lines(translation_pass: Pass[Any], metrics: Metrics, *, held: bool) -> Iterator[str]:
+    """The stream's lines. The status has already been sent, so an error is reported as the last line.
+
+    Segments that are `held` come at the end, when the format has added its warnings.
+    """
     sent = 0
     try:
         for _ in translation_pass.sections(chain(FIRST_SECTION_SIZES, repeat(SECTION_SIZE))):
-            sent += len(new := translation_pass.assemblies[0].final(sent))
+            sent += len(new := [] if held else translation_pass.assemblies[0].final(sent))
             yield "".join(_line(segment.model_dump_json()) for segment in new)
         _, result = translation_pass.result()
         metrics.count(result)
+        yield "".join(_line(segment.model_dump_json()) for segment in result.segments[sent:])
         yield _line(result.model_dump_json(exclude={"segments"}))
     except ClientDisconnect:
         return

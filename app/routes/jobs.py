@@ -65,7 +65,7 @@ def routes(state: AppState) -> list[APIRouter]:
         """A job's status and progress."""
         return state.jobs.get(owner, id)
 
-    result = {"model": Translation, "content": {"application/json": {"example": RESPONSE_EXAMPLE}, **FILE_TYPES}}
+    result = {"model": Translation, "content": {**FILE_TYPES, "application/json": {"example": RESPONSE_EXAMPLE}}}
 
     @managing.get("/jobs/{id}/result", responses={200: result, **documented_errors(409)})
     def get_result(id: str, owner: Owner, details: bool | None = None) -> Response:

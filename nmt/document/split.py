@@ -39,6 +39,7 @@ class Split(Generic[Content]):
         self.language = language
         self.variant = variant  # the target's tag with its region, if its spelling is asked for
         self._source: Source[Content] = source
+        self.warns_on_rendering = isinstance(source, Document) and source.warns
         self.blocks: list[FlatBlock] = []
         self.sentences = [] if isinstance(source, Document) else list(source)
         self.symbols: dict[int, str] = {}  # the text of each fixed span, by the character that stands for it

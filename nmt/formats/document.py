@@ -58,6 +58,7 @@ class Document(Generic[Content]):
     wrapped: bool = False  # a "\n" in a block may also be a hard wrap in the middle of a sentence
     presplit: bool = False  # each line of a block is one sentence and is not split further
     unrelated: bool = False  # no block is context for another, as with the messages of a program
+    warns: bool = False  # `render` may add warnings, so a stream must hold its segments back until the end
 
 
 def plain_text(block: Block) -> str:

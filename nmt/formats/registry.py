@@ -146,13 +146,8 @@ def parse_file(content: bytes, format: Format, encoding: str | None = None, targ
             "If it is UTF-16 without a byte-order mark, give utf-16-le in the encoding option."
         )
     document = parse(checked("The file", decoded(content, encoding, row.declarations)), format, target_lang)
-    return Document(
-        document.blocks,
-        lambda blocks, outcome: document.render(blocks, outcome).encode(),
-        document.wrapped,
-        document.presplit,
-        document.unrelated,
-    )
+    encoded: Document[Any] = document
+    return replace(encoded, render=lambda blocks, outcome: document.render(blocks, outcome).encode())
 
 
 def checked(name: str, text: str) -> str:

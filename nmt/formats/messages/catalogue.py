@@ -70,7 +70,7 @@ class Catalogue:
         def render_blocks(blocks: Sequence[Block], outcome: Outcome) -> str:
             return render(Translated(blocks, outcome, partial(self._write, blocks, outcome)))
 
-        return without_repeats(Document(self._blocks, render_blocks, wrapped=True, unrelated=unrelated))
+        return without_repeats(Document(self._blocks, render_blocks, wrapped=True, unrelated=unrelated, warns=True))
 
     def _read(self, source: Sequence[Piece], dialect: Dialect) -> tuple[list[Part], bool]:
         """The parts, and whether a choice is malformed. All from such a choice to the last brace is then one code."""

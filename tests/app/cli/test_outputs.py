@@ -60,7 +60,7 @@ def test_a_folder_names_what_it_skips(caplog):
         (["in/a.md in/a.docx", "more/plain"], "must name a folder"),
         (["in/a.md -"], "Standard input"),
         (["in/a.pdf", "out.pdf"], "-o out.docx"),
-        (["more", None, "json"], r"no file of a supported type: \.json\."),
+        (["more", None, "json"], r"no file of a supported type: \.json, "),
     ],
 )
 def test_refusals(arguments, message):

@@ -214,6 +214,13 @@ def test_a_file_is_shown_compared_and_downloaded_and_leaves_no_job(page, server)
     until(lambda: not server.metric("docnmt_jobs", status="done"))
 
 
+def test_a_file_that_comes_back_in_another_format_is_named_so(page):
+    pick(page, "app.POT", b'msgid "It is very bright."\nmsgstr ""\n')
+    button(page, "Translate").click()
+    finished(page)
+    assert downloaded(page)[0] == "app.de.po"
+
+
 def test_a_dropped_file_shows_its_progress_and_can_be_cancelled(page, server):
     drop(page, "book.txt", "\n\n".join(book(20_000)["sentences"]))
     with page.expect_response("**/jobs") as accepted:

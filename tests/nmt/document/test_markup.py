@@ -13,9 +13,9 @@ from tests.nmt.formats.docx.word_files import docx_bytes
 
 RUN = '<w:r><w:rPr>{}</w:rPr><w:t xml:space="preserve">{}</w:t></w:r>'
 FILES = {
-    "text": b"Title\n\n  We saw\tit at www.a.org. It is new.\n",
-    "markdown": b"# Title\n\n- We **saw `a_b` [it](http://a.org)** there. It is *new*.\n\n```\ncode\n```\n",
-    "html": b'<h1>Title</h1>\n<p>We <b>saw <code>a_b</code> <a href="/x">it</a></b> there.<br>It is <i>new</i>.</p>\n',
+    "text": b"Tea\n\n  We saw\tit at www.a.org. It is new.\n",
+    "markdown": b"# Tea\n\n- We **saw `a_b` [it](http://a.org)** there. It is *new*.\n\n```\ncode\n```\n",
+    "html": b'<h1>Tea</h1>\n<p>We <b>saw <code>a_b</code> <a href="/x">it</a></b> there.<br>It is <i>new</i>.</p>\n',
     "srt": b"1\n00:00:01,000 --> 00:00:02,000\nWe <i>saw it</i>\n\n2\n00:00:02,100 --> 00:00:03,000\nover there.\n",
     "vtt": b"WEBVTT\n\n00:01.000 --> 00:02.000 line:0\n<v Ann>We <b>saw</b> it\nover there.\n",
     "docx": docx_bytes(f"<w:p>{RUN.format('', 'We s')}{RUN.format('', 'aw ')}{RUN.format('<w:b/>', 'it')}</w:p>"),
