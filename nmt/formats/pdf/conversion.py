@@ -10,7 +10,7 @@ from nmt.formats.pdf.figures import BACKGROUND, find_pictures, take_marks
 from nmt.formats.pdf.flow import join_paragraphs, mark_headings, take_footnotes
 from nmt.formats.pdf.geometry import Box, around
 from nmt.formats.pdf.grids import with_grids
-from nmt.formats.pdf.layout import Layout
+from nmt.formats.pdf.layout import Layout, side_by_side
 from nmt.formats.pdf.lines import UNREADABLE, Line, Style, Word, find_lines, usual_size
 from nmt.formats.pdf.margins import EDGE, Page, take_running
 from nmt.formats.pdf.reader import Reader, Sheet
@@ -23,6 +23,7 @@ NO_TEXT = "There is no text on {}. A scan or a drawing there is kept as a pictur
 RECOGNISED = "The text of {} was recognised in a scan, and may have been misread. The scan itself is left out."
 BACKGROUND_LOST = "The background picture of {} is left out, with any words that are part of it."
 ROTATED = "Rotated text on {} was taken out of its place, and follows the page's other text."
+BLACKED_OUT = "Text on {} is blacked out. It is left out of the translation, but the PDF still holds it."
 COMMENTS = "The comments on {} follow the page's text."
 FIELDS = "The PDF's form fields became plain text. Check that each value stands with its label."
 ATTACHMENTS = "The files that are attached to the PDF are left out."
@@ -56,7 +57,7 @@ class _Conversion:
             if before and elements and (not before.items or around(before.items).bottom < 0.6 * before.box.height):
                 elements[0].new_page = True
             body += elements
-        header, footer = (self._arranged(items, page, _bounds(items, page, area)) for items, page in running)
+        header, footer = (side_by_side(self._arranged(own, page, _bounds(own, page, area))) for own, page in running)
         self._start_step()
         mark_headings(body, size)
         body, notes = take_footnotes(join_paragraphs(body, size), size)
@@ -84,11 +85,12 @@ class _Conversion:
         items = with_grids([*lines, *pictures], rules, sheet.box, Layout(rules).in_cell)
         rotated = [line for line in sheet.rotated if line in items]
         page = Page(number, sheet.box, [item for item in items if item not in rotated], rules)
-        rotated = [line for line in rotated if line.text not in self._seen]
-        self._seen.update(line.text for line in rotated)
+        together = "\n".join(line.text for line in rotated)
+        rotated = [] if together in self._seen else rotated
+        self._seen.add(together)
         comments = [Line([Word(" ".join(text.split()), Style(italic=True), 0, 0, 0, 9, 0)]) for text in sheet.comments]
         page.extras = [*sorted(rotated, key=lambda line: line.order), *comments]
-        for message, found in ((ROTATED, rotated), (COMMENTS, comments)):
+        for message, found in ((ROTATED, rotated), (COMMENTS, comments), (BLACKED_OUT, sheet.is_blacked_out)):
             self._noted[message] |= {number} if found else set()
         return page
 

@@ -12,6 +12,7 @@ from nmt.formats.pdf.lines import Line, Style, Word
 MARK_SIZE = 15  # bullets and check boxes are smaller than this
 CHART_HEIGHT = 60  # a smaller drawing, such as a logo, has no labels around it
 BACKGROUND = 0.7  # the share of the page from which a drawing under the text is its background
+_TYPED_RULE = re.compile(r"[-=─═]{10,}")
 _VALUES = re.compile(r"[\W\dIVX]+")
 
 
@@ -75,7 +76,9 @@ def _sign(cluster: list[Drawing], box: Box, size: float) -> str:
 
 def find_pictures(drawings: list[Drawing], lines: list[Line], page: Box) -> tuple[list[Picture], list[Box]]:
     """The pictures, and the rules outside them. Lines that are part of a picture are moved from `lines` into it."""
-    pictures, rules = [], []
+    typed = [line for line in lines if _TYPED_RULE.fullmatch(line.text)]
+    lines[:] = [line for line in lines if line not in typed]
+    pictures, rules = [], [line.box._replace(top=line.box.y, bottom=line.box.y) for line in typed]
     foreground = [one for one in drawings if one.box.area < BACKGROUND * page.area or not _under_text(one, lines)]
     for cluster in clusters(foreground, 6):
         box = around(cluster)

@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple, Protocol, TypeVar
+
+TILE = 24
+CROWD = 200  # on a tile with more things than this, the earlier ones are connected through the later
 
 Interval = tuple[float, float]
 
@@ -117,13 +120,17 @@ def clusters(things: Sequence[Thing], margin: float) -> list[list[Thing]]:
             index = parents[index]
         return index
 
-    active: list[tuple[int, Box]] = []
-    for index, box in sorted(enumerate(thing.box for thing in things), key=lambda pair: pair[1].top):
-        active = [pair for pair in active if pair[1].bottom + margin >= box.top]
-        for other, other_box in active:
-            if other_box.left - margin <= box.right and box.left - margin <= other_box.right:
-                parents[root(other)] = root(index)
-        active.append((index, box))
+    tiles: defaultdict[tuple[int, int], list[int]] = defaultdict(list)  # only things on one tile are compared
+    boxes = [thing.box for thing in things]
+    size = max(TILE, union(boxes).width / 40) if len(boxes) > CROWD else float("inf")
+    for index, box in enumerate(boxes):
+        left, top, right, bottom = (int(edge / size) for edge in box.grown(margin, margin))
+        for tile in product(range(left, right + 1), range(top, bottom + 1)):
+            for other in tiles[tile][-CROWD:]:
+                if parents[other] != parents[index] and box.touches(boxes[other], margin):
+                    shared = root(other)
+                    parents[root(index)] = parents[index] = parents[other] = shared
+            tiles[tile].append(index)
     groups = defaultdict(list)
     for index, thing in enumerate(things):
         groups[root(index)].append(thing)

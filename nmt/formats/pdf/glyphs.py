@@ -63,7 +63,7 @@ class Glyphs:
         text, pens, spaced, order = self._text.raw, dict[bytes, _Pen](), False, 0
         x, y, box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
         left, bottom, right, top = self._visible
-        last = left, top
+        last, places = (left, top), defaultdict(list)  # by word, its glyphs and where they begin
         for index in range(len(self)):
             code = raw.FPDFText_GetUnicode(text, index)
             character = chr(code) if code <= 0x10FFFF else UNREADABLE
@@ -94,9 +94,11 @@ class Glyphs:
             if not (words and _extend(words[-1], glyph)):
                 words.append(glyph)
                 order += 1
+            places[words[-1].order].append((start, character))
         for words in self.words.values():
             for word in words:
-                word.text = _composed(word.text)
+                if not word.text.isascii():
+                    word.text = _composed(_from_the_right(places[word.order]) or word.text)
 
     def _pen(self, drawn: Any, index: int) -> _Pen:
         text, matrix, flags = self._text.raw, raw.FS_MATRIX(), ctypes.c_int()
@@ -187,9 +189,16 @@ def _extend(word: Word, glyph: Word) -> bool:
     return True
 
 
+def _from_the_right(glyphs: list[tuple[float, str]]) -> str:
+    """A word of a right-to-left script, whose glyphs may be drawn in either order. Empty for any other word."""
+    if not any(unicodedata.bidirectional(text[0]) in ("R", "AL") for _, text in glyphs):
+        return ""
+    word = "".join(text for _, text in sorted(glyphs, key=lambda glyph: -glyph[0]))
+    word = re.sub(r"[\dA-Za-z]+(?:[.,:/-][\dA-Za-z]+)*", lambda number: number[0][::-1], word)
+    return re.sub(r"\((?=\W*$)", ")", re.sub(r"^\)", "(", word))  # a bracket's glyph is mirrored
+
+
 def _composed(text: str) -> str:
-    if text.isascii():
-        return text
     return unicodedata.normalize("NFC", text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
 
 

@@ -9,7 +9,7 @@ from nmt.formats.pdf.drawings import Drawing
 from nmt.formats.pdf.elements import Cell, Item, Table
 from nmt.formats.pdf.geometry import Box, around, bands, clusters, overlap
 from nmt.formats.pdf.lines import Line
-from nmt.formats.pdf.tables import Arrange, logical_rows
+from nmt.formats.pdf.tables import MAX_COLUMNS, Arrange, logical_rows
 
 SAME_RULE = 4  # rules that are closer than this, such as a double rule, are one border
 
@@ -21,7 +21,7 @@ def with_grids(items: list[Item], rules: list[Box], page: Box, arrange: Arrange)
         inside = [item for item in items if grid.box.holds(item.box)]
         # A rule between two columns of text may touch those under the header and over the footer.
         frames_columns = len(grid.xs) < 5 and any(b - a > page.height / 2 for a, b in pairwise(grid.ys))
-        if len(grid.xs) > 2 and len(grid.ys) > 1 and inside and not frames_columns:
+        if 1 < len(grid.xs) - 1 <= MAX_COLUMNS and len(grid.ys) > 1 and inside and not frames_columns:
             items = [*(item for item in items if not grid.box.holds(item.box)), grid.table(inside, arrange)]
     return items
 

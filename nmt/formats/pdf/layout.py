@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from nmt.formats.pdf.columns import columns
-from nmt.formats.pdf.elements import Element, Item, Paragraph, Picture
+from nmt.formats.pdf.elements import Cell, Element, Item, Paragraph, Picture, Table
 from nmt.formats.pdf.geometry import Box, around, bands, gaps
 from nmt.formats.pdf.lines import Line, joined
 from nmt.formats.pdf.paragraphs import find_paragraphs
@@ -33,7 +33,7 @@ class Layout:
                 space = element.box.top - elements[-1].box.bottom if elements else 0
                 element.column, element.space_before = edges, min(MAX_SPACE, space if space >= 0 else 12)
                 elements += [element, *_labels(element)]
-        return elements
+        return [element for row in _picture_rows(elements) for element in side_by_side(row)]
 
     def in_cell(self, items: list[Item], bounds: Box) -> list[Element]:
         return replace(self, depth=self.depth + 1).arrange(items, bounds)
@@ -57,6 +57,29 @@ class Layout:
                 lines += _stacked(rows[0])
             rows = rows[length or 1 :]
         yield from find_paragraphs(lines, bounds)
+
+
+def side_by_side(elements: list[Element]) -> list[Element]:
+    """A table of one row, if the elements stand beside each other. Otherwise the elements as they are."""
+    row = bands(elements)
+    if len(row) != 1 or len(elements) < 2 or len(gaps(elements)) < len(elements) - 1:
+        return elements
+    first, box, column = row[0][0], around(elements), elements[0].column
+    edges = [box.left, *((left + right) / 2 for left, right in gaps(elements)), box.right]
+    table = Table(box, [right - left for left, right in pairwise(edges)], [[Cell([one]) for one in row[0]]])
+    table.column, table.space_before = column, elements[0].space_before
+    for element in elements:
+        element.space_before = 0
+        element.column = element.box if element is first else element.box._replace(left=box.left)
+        if isinstance(element, Paragraph):
+            element.indent = element.first_indent = 0
+    return [table]
+
+
+def _picture_rows(elements: list[Element]) -> Iterator[list[Element]]:
+    for are_pictures, group in groupby(elements, lambda element: isinstance(element, Picture)):
+        own = list(group)
+        yield from bands(own) if are_pictures else ([element] for element in own)
 
 
 def _with_stretched_joined(rows: list[Row]) -> list[Row]:

@@ -32,6 +32,7 @@ def runs_on(line: Line, following: Line) -> bool:
     """Whether the words show that a sentence continues from one line to the next."""
     last = line.text.rsplit(None, 1)[-1]
     is_open = last.endswith(",") or (last.isalpha() and last.islower() and " " in line.text)
+    is_open |= len(line.text) > 12 and is_unspaced(line.text[-1]) and is_unspaced(following.text[0])
     return is_hyphenated(line) or (not ends_sentence(line) and (starts_small(following) or is_open))
 
 
@@ -114,7 +115,7 @@ def _continues(lines: list[Line], following: Line, block: Box, bounds: Box, is_p
     if is_hyphenated(line):
         return True
     is_field = following.words[0].text.endswith(":") or _ADDRESS.match(following.text)
-    if is_field and len(lines) < 4 and not runs_on(line, following) and len(line.words) < 10:
+    if is_field and not is_prose and not runs_on(line, following) and (":" in line.text or line.text[-1].isdigit()):
         return False
     if line.is_bold != following.is_bold and line.words[-1].style.bold != following.words[0].style.bold:
         is_label = len(line.text) < LONG_LINE or (len(lines) == 1 and line.is_bold) or ends_sentence(line)
@@ -136,7 +137,10 @@ def _continues(lines: list[Line], following: Line, block: Box, bounds: Box, is_p
         return goes_on or ((fills_column or is_wide) and not (is_indented or is_outdented))
     is_long = len(line.text) >= LONG_LINE and (line.box.width > 0.6 * bounds.width or len(lines) > 1)
     is_sentence = len(line.words) > 3 and starts_small(following) and len(line.text) > 0.6 * len(following.text)
-    return fills_column or is_sentence or (fills_block and (is_long or is_prose or runs_on(line, following)))
+    # The longest line of a list fills its block too, and may end in any word.
+    is_item = len(line.text) < 32 and not starts_small(following) and not is_unspaced(line.text[-1])
+    is_open = runs_on(line, following) and not is_item
+    return fills_column or is_sentence or (fills_block and (is_long or is_prose or is_open))
 
 
 def _paragraph(lines: list[Line], bounds: Box) -> Paragraph:

@@ -4,18 +4,21 @@ import ctypes
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import cast
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from PIL import Image
 
 from nmt.errors import InputError, LimitError
 from nmt.formats.pdf.drawings import Drawing, read_drawings
-from nmt.formats.pdf.geometry import Box, union
+from nmt.formats.pdf.geometry import Box, around, union
 from nmt.formats.pdf.glyphs import Glyphs, read_links, turned
-from nmt.formats.pdf.lines import Line, Word, find_lines, is_right_to_left
+from nmt.formats.pdf.lines import Line, Style, Word, find_lines, is_right_to_left
 
 MAX_PAGES, MAX_CHARACTERS = 1000, 5_000_000
 DOTS_PER_POINT, MAX_DOTS = 200 / 72, 2200  # the resolution of pictures, and the length of their longer side
+BLACK_BAR = "███"
 _NO_COMMENT = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_FREETEXT)
 
 
@@ -30,6 +33,7 @@ class Sheet:
     comments: list[str]
     mirrored: bool  # its text runs from right to left, so it has been flipped
     is_recognised: bool  # its text is the invisible layer that OCR puts on a scan
+    is_blacked_out: bool
 
 
 class Reader:
@@ -88,25 +92,56 @@ class Reader:
         drawn = read_drawings(page, lambda x, y: placed(*turned(x, y, angle)))
         drawings = [Drawing(kind, clip) for kind, at in drawn if min((clip := at.clipped(box)).width, clip.height) >= 0]
         comments = [text for kind, text in annotations if text.strip() and kind not in _NO_COMMENT]
+        is_recognised = 2 * glyphs.invisible > sum(letters.values())
+        hidden = self._blacked_out(page, number, words, drawings)
+        for word in hidden:
+            word.text, word.style = BLACK_BAR, Style(font=word.style.font)
         page.close()
-        return Sheet(box, words, rotated, drawings, comments, mirrored, 2 * glyphs.invisible > sum(letters.values()))
+        return Sheet(box, words, rotated, drawings, comments, mirrored, is_recognised, bool(hidden))
+
+    def _blacked_out(self, page: pdfium.PdfPage, number: int, words: list[Word], drawings: list[Drawing]) -> list[Word]:
+        """The words under a black bar. They must not come to light in the translation."""
+        if not words or not any(one.kind in ("fill", "outline", "image") for one in drawings):
+            return []
+        box = around(words)
+        scale = min(1, MAX_DOTS / max(box.width, box.height))
+        shown = self._image(page, number, box, scale).convert("L")
+        if self._frames[number][1]:
+            shown = shown.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
+
+        def is_black(word: Word) -> bool:
+            inner = word.box.grown(-0.1 * word.size, -0.1 * word.size)
+            left, top, right, bottom = (
+                int((edge - zero) * scale) for edge, zero in zip(inner, box[:2] * 2, strict=True)
+            )
+            if not (left + 1 < right <= shown.width and top + 1 < bottom <= shown.height):
+                return False
+            darkest, lightest = cast(tuple[int, int], shown.crop((left, top, right, bottom)).getextrema())
+            return lightest < 48 and lightest - darkest < 8
+
+        return list(filter(is_black, words))
+
+    def _image(self, page: pdfium.PdfPage, number: int, box: Box, scale: float) -> Image.Image:
+        angle, mirrored = self._frames[number]
+        page.set_rotation(angle)
+        width, height = page.get_size()
+        size = max(1, round(box.width * scale)), max(1, round(box.height * scale))
+        bitmap = pdfium.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGR)
+        bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
+        place = (-(width - box.right if mirrored else box.left), -box.top, width, height)
+        raw.FPDF_RenderPageBitmap(bitmap, page, *(round(length * scale) for length in place), 0, 0)
+        image: Image.Image = bitmap.to_pil()
+        return image
 
     def render(self, number: int, parts: list[tuple[Box, bool]]) -> Iterator[bytes]:
         """An image file for each part of a page that has been read. The flag hides the page's text."""
-        page, (angle, mirrored) = self._page(number), self._frames[number]
-        page.set_rotation(angle)
-        width, height = page.get_size()
+        page = self._page(number)
         texts = list(page.get_objects([raw.FPDF_PAGEOBJ_TEXT])) if any(hidden for _, hidden in parts) else []
         for box, hidden in parts:
             for text in texts:
                 raw.FPDFPageObj_SetIsActive(text, not hidden)
             scale = min(DOTS_PER_POINT, MAX_DOTS / max(box.width, box.height))
-            size = max(1, round(box.width * scale)), max(1, round(box.height * scale))
-            bitmap = pdfium.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGR)
-            bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
-            place = (-(width - box.right if mirrored else box.left), -box.top, width, height)
-            raw.FPDF_RenderPageBitmap(bitmap, page, *(round(length * scale) for length in place), 0, 0)
-            image, file = bitmap.to_pil(), io.BytesIO()
+            image, file = self._image(page, number, box, scale), io.BytesIO()
             image.save(file, "PNG" if image.getcolors(4096) else "JPEG", quality=85)  # a photograph has more colours
             yield file.getvalue()
         page.close()

@@ -1,13 +1,15 @@
 """Finds the tables that only white space divides into columns, as on most invoices."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import pairwise, starmap
 from statistics import median
 
 from nmt.formats.pdf.elements import Cell, Element, Item, Table
 from nmt.formats.pdf.geometry import Box, Interval, around, bands, gaps, overlap
 from nmt.formats.pdf.lines import MARKER, Line, joined
-from nmt.formats.pdf.paragraphs import is_hyphenated, runs_on, starts_small
+from nmt.formats.pdf.paragraphs import LONG_LINE, ends_sentence, is_full, is_hyphenated, runs_on, starts_small
+
+MAX_COLUMNS = 63  # of a table in Word
 
 Row = list[Line]  # the lines of one band, from the left
 Arrange = Callable[[list[Item], Box], list[Element]]  # lays out the content of a cell
@@ -32,6 +34,8 @@ def table_length(rows: list[Row]) -> int:
         elif length == count - 1 and space < 0.8 and (len(kept) == len(gutters) or row[0].box.left > gutters[0][0]):
             length = count  # the last cell goes on
     only_wide_spaces = all(right - left < 2.5 * size for left, right in gutters)
+    if len(gutters) >= MAX_COLUMNS:
+        return 0
     return 0 if only_wide_spaces and sum(bool(gaps(row)) for row in rows[:length]) < 2 else length
 
 
@@ -70,6 +74,7 @@ def plain_table(rows: list[Row], bounds: Box, rules: list[Box], arrange: Arrange
     if all(row[-1].text.isdigit() and len(_without_marker(row)) == 2 for row in rows):  # a table of contents
         rows = [[joined(row[:-1]), row[-1]] for row in rows]
     columns = _columns(rows)
+    rows = [[part for line in row for part in _divided(line, columns)] for row in rows]
     flush_right = [_is_flush_right(column, rows) for column in columns]
     pad = rows[0][0].size / 2
     edges = [box.left, *(_edge(one, other, rows, pad) for one, other in pairwise(columns)), box.right]
@@ -90,7 +95,7 @@ def plain_table(rows: list[Row], bounds: Box, rules: list[Box], arrange: Arrange
             edge = bounds.right if is_last and not flush_right[last] else edges[last + 1] - pad
             inner = box._replace(left=columns[first][0], right=max(columns[last][1], edge))
             cells.append(Cell(arrange(content, inner), last + 1 - first))
-            if first == last and flush_right[first]:
+            if flush_right[last] and (first == last or columns[last][1] - around(content).right < 2):
                 _align_right(cells[-1])
         table.rows.append(cells)
     if not flush_right[-1]:
@@ -130,6 +135,16 @@ def _columns(rows: list[Row]) -> list[Interval]:
         else:
             merged[-1] = merged[-1][0], column[1]
     return merged
+
+
+def _divided(line: Line, columns: list[Interval]) -> list[Line]:
+    """Two full cells may be so close that they were taken for one line."""
+    cuts = [
+        number
+        for number, (before, word) in enumerate(pairwise(line.words), 1)
+        if word.left - before.right > 0.4 * line.size and any(abs(word.left - left) < 1 for left, _ in columns)
+    ]
+    return [Line(line.words[start:stop]) for start, stop in pairwise([0, *cuts, None])] if cuts else [line]
 
 
 def _span(line: Line, columns: list[Interval]) -> tuple[int, int]:
@@ -175,8 +190,9 @@ def logical_rows(rows: list[Row], columns: list[Interval], rules: list[float], *
     for row, space, (above, below) in zip(rows[1:], spaces, pairwise(boxes), strict=True):
         last = {_span(line, columns)[0]: line for line in sorted(current, key=lambda line: line.baseline)}
         stacked = [(last[n], line) for line in row if (n := _span(line, columns)[0]) in last]
-        is_wrapped = any(is_hyphenated(a) or (runs_on(a, b) and starts_small(b) and " " in a.text) for a, b in stacked)
-        is_open = is_wrapped or any(_is_open(upper, line) for upper, line in stacked)
+        full = [pair for pair in stacked if _has_no_room(*pair, columns)]
+        is_wrapped = any(is_hyphenated(upper) for upper, _ in stacked) or any(starmap(_is_wrapped, full))
+        is_open = is_wrapped or any(starmap(_is_open, full))
         is_amount = any(upper.is_number and line.is_number for upper, line in stacked)
         is_partial = len({_span(line, columns)[0] for line in row}) < len(last)
         if ruled:
@@ -189,6 +205,10 @@ def logical_rows(rows: list[Row], columns: list[Interval], rules: list[float], *
             starts = not (is_wrapped and is_partial)
         else:
             starts = is_amount or not (is_open or (is_partial and len(last) > 2) or not stacked)
+            # Labels with short values, one to a line.
+            if stacked and not (is_partial or is_padded or (is_wrapped and any(len(a.text) > 32 for a, _ in full))):
+                label = stacked[0][0].text
+                starts |= (" " not in label or label.endswith(":")) and not runs_on(*stacked[0])
             starts &= not (is_partial and not is_amount and _span(row[0], columns)[0] > 0 and len(row) == 1)
         if starts:
             yield current
@@ -197,7 +217,17 @@ def logical_rows(rows: list[Row], columns: list[Interval], rules: list[float], *
     yield current
 
 
+def _has_no_room(upper: Line, lower: Line, columns: list[Interval]) -> bool:
+    left, right = columns[_span(upper, columns)[1]]
+    return is_full(upper, lower, upper.box.left + 0.85 * (right - left))
+
+
+def _is_wrapped(upper: Line, lower: Line) -> bool:
+    return runs_on(upper, lower) and starts_small(lower) and " " in upper.text
+
+
 def _is_open(upper: Line, lower: Line) -> bool:
     """Whether a sentence seems to run on, although the lower line begins with a capital."""
-    is_other = lower.words[0].text == upper.words[0].text  # as in a list of similar things
-    return len(upper.words) > 3 and runs_on(upper, lower) and not is_other
+    is_long = len(upper.text) >= LONG_LINE and not ends_sentence(upper)
+    is_next_item = lower.words[0].text == upper.words[0].text  # as in a list of similar things
+    return (is_long or (len(upper.words) > 3 and runs_on(upper, lower))) and not is_next_item

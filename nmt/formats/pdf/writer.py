@@ -36,7 +36,9 @@ def write_docx(content: Content, runs: Mapping[Paragraph, Sequence[Run]], outcom
     room, section = width - left - right, ""
     for part, elements in (("header", content.header), ("footer", content.footer)):
         if elements:
-            id = package.add(part, writer(part).elements(elements, room))
+            space = _SPACER.format("", 10 * TWIPS)  # between it and the text
+            xml = writer(part).elements(elements, room)
+            id = package.add(part, xml + space if part == "header" else space + xml)
             section += f'<w:{part}Reference w:type="default" r:id="{id}"/>'
     if content.notes:
         notes = (writer("footnotes").note(number, note, room) for number, note in enumerate(content.notes, 1))

@@ -212,3 +212,13 @@ def test_a_chart_is_a_picture_whose_labels_are_translated():
     result = copied(pdf(lines(57, 150, wrapped(PROSE, 300)) + curve + axes + ticks + text(250, 373, "Weeks", size=8)))
     assert outline(result) == [PROSE, "Weeks"]
     assert len(result.inline_shapes) == 1
+
+
+def test_white_text_on_a_black_bar_is_not_blacked_out():
+    assert outline(copied(pdf("50 530 300 24 re f 1 g\n" + text(57, 303, "It is a warning.")))) == ["It is a warning."]
+
+
+def test_labels_stay_with_their_values_whichever_is_drawn_first():
+    rows = [["Delivery", "free of charge"], ["Payment", "within thirty days"], ["Shipping", "by road"], ["Ask", "Ann"]]
+    labels, values = (lines(x, 300, column) for x, column in zip((57, 200), zip(*rows, strict=True), strict=True))
+    assert outline(copied(pdf(labels + values))) == outline(copied(pdf(values + labels))) == [rows]

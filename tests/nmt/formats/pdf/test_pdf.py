@@ -110,6 +110,7 @@ COMMENT = "/Annots[<</Subtype/Text/Rect[400 400 420 420]/Contents(Is that so?)>>
         (pdf(f"{SCAN}3 Tr {PAGE}"), [], "recognised in a scan"),
         (pdf(SCAN + PAGE), [], "background picture"),
         (pdf(PAGE + text(57, 400, "Name:"), **FORM), ["Name: Ann Miller"], "form fields"),
+        (pdf(PAGE + text(57, 400, "Paid to Ann today") + "89 438 21 14 re f"), ["Paid to ███ today"], "blacked out"),
         (pdf(PAGE, page_keys=COMMENT), ["Is that so?"], "comments on page 1"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
