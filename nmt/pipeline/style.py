@@ -5,6 +5,7 @@ on the source and on the segments so far, which makes them the same for any sect
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import regex
@@ -32,7 +33,7 @@ class Style:
         """`sentences` are the whole source, and `variant` is a key of the target's `variants`."""
         self._languages, self._is_auto = languages, options.formality == "auto"
         self._rewrite, self._respell = languages.target.addressing.rewrite, languages.target.variants.get(variant)
-        self._terms = {term.lower() for term in options.glossary.values()}
+        self._glossary = options.glossary
         self._speech = QuotedSpeech(languages)
         self.register = document_register(sentences, languages, options.formality)
         self._group = self.register == "informal" and addresses_group(sentences, languages)
@@ -43,14 +44,14 @@ class Style:
             return segment
         return self._respelled(self._in_register(segment, quoted))
 
+    @cached_property
+    def _terms(self) -> set[str]:
+        return {term.lower() for term in self._glossary.values()}
+
     def _in_register(self, segment: Segment, quoted: Sequence[Range]) -> Segment:
         """Quoted speech has its own speaker and listener, so it follows the source's own pronouns or the model."""
-        register = self.register
-        if (
-            self._is_auto
-            and (quoted or not register)
-            and (own := own_register([segment.source], self._languages.source))
-        ):
+        register, may_differ = self.register, self._is_auto and (bool(quoted) or not self.register)
+        if may_differ and (own := own_register([segment.source], self._languages.source)):
             register, quoted = own, []
         if not (self._rewrite and register):
             return segment
@@ -60,7 +61,7 @@ class Style:
         if stuck:
             doubt = Doubt(kind="formality", message=OTHER_REGISTER.format(register), translation=tuple(stuck))
             return segment.with_doubts([*segment.doubts, doubt])
-        return with_edits(segment, [Edit(*edit) for edit in edits])
+        return _edited(segment, edits)
 
     def _clues(self, segment: Segment, register: Register) -> Clues:
         """Through a third language, they come from the text that the last model read."""
@@ -76,7 +77,7 @@ class Style:
         if not (self._respell and any(self._respell(segment.translation))):
             return segment
         text = _hidden(segment.translation, self._kept(segment, self._terms))
-        return with_edits(segment, [Edit(*edit) for edit in self._respell(text)])
+        return _edited(segment, self._respell(text))
 
     def _kept(self, segment: Segment, terms: Iterable[str]) -> Iterator[Range]:
         """Protected spans, these terms in any inflection, and what the translation has copied from its source."""
@@ -89,13 +90,27 @@ class Style:
         yield from _copies(segment.source, text)
 
 
+def _edited(segment: Segment, changes: Iterable[tuple[int, int, str]]) -> Segment:
+    """A doubt that quotes a word gets its new form, and one about a word that is gone loses that range."""
+    if not (edits := [Edit(*change) for change in changes]):
+        return segment
+    result = with_edits(segment, edits)
+    quoted = {f"“{segment.translation[start:end]}”": f"“{new}”" for start, end, new in edits if new}
+    doubts = []
+    for doubt in result.doubts:
+        message = regex.sub("“[^“”]*”", lambda word: quoted.get(word[0], word[0]), doubt.message)
+        ranges = tuple((start, end) for start, end in doubt.translation if start < end)
+        doubts.append(doubt.model_copy(update={"message": message, "translation": ranges}))
+    return result.with_doubts(doubts)
+
+
 def _copies(source: str, translation: str) -> Iterator[Range]:
     """Names, quoted words, code and phrases. A single plain word may be the same in both languages by chance."""
     sources = [chunk.translate(_QUOTATION_MARKS) for chunk in _CHUNK.findall(source)]
     words, phrases = {*sources, *(chunk.strip('"') for chunk in sources)}, set(pairwise(sources))
     chunks = [(match[0].translate(_QUOTATION_MARKS), match.span()) for match in _CHUNK.finditer(translation)]
     for word, (start, end) in chunks:
-        if word in words and not word.isdigit() and (not word.isalpha() or (start > 0 and not word.islower())):
+        if word in words and not word.isdigit() and not (word.isalpha() and word.islower()):
             yield start + word.startswith('"'), end - word.endswith('"')
     for (first, (start, _)), (second, (_, end)) in pairwise(chunks):
         if (first, second) in phrases and first.isalpha() and second.isalpha():

@@ -23,10 +23,11 @@ _CONJUNCTION = (
 _PREPOSITION = "about|against|at|by|for|from|in|into|of|on|over|through|to|towards?|with|within|without"
 _DETERMINER = "an?|the|my|your|his|her|its|our|their|this|these|those|all|any|some|each|every|no"
 _TAKES_OBJECT = r"(?:help|let|mak|made|giv|gave|show|sen[dt]|keep|kept|contact|inform|ask|call|see|saw|lov|miss)\w{0,3}"
+_INFINITIVE = r"(?:will|can|may|to) (?!ensure|know|think|hope|say|mean|believe|suggest|recommend|assume)\w+"
 _YOU_AS_OBJECT = (
     rf"(?<=\w )(?<!\b(?:(?:{_AUXILIARY})(?:n['’]?t)?|can['’]t|won['’]t|{_CONJUNCTION}|than|thank) )"
     rf"(?:you(?= ?(?:[^\w\s'’]|$)| (?:{_PREPOSITION}|{_DETERMINER}|{_CONJUNCTION}|up|out|back|soon|again|here|home)\b)"
-    rf"|(?<=\b(?:{_PREPOSITION}|{_TAKES_OBJECT}) )you(?!['’]\w| (?:{_AUXILIARY})\b))"
+    rf"|(?<=\b(?:{_PREPOSITION}|{_TAKES_OBJECT}|{_INFINITIVE}) )you(?!['’]\w| (?:{_AUXILIARY})\b))"
 )
 _CLAUSE_START = r"^\W*|[^\w\s'’]\s*|\b(?:and|or|but|so|then|now|just|first|simply|always) "
 _NOT_A_VERB = (

@@ -2,11 +2,12 @@
 
 import regex
 
-from nmt.languages.addressing import Addressing, Clues, Cues, Register, Rewriting
+from nmt.languages.addressing import Addressing, Clues, Cues, Register, Rewriting, Role
 from nmt.languages.german.clauses import Token
 from nmt.languages.german.mentions import mentions
 from nmt.languages.german.verbs import Person
 
+_READER: tuple[Role, ...] = ("subject", "object", "owner", "order")
 _SEVERAL = regex.compile(
     r"\b(?:Sie (?:beide(?! \p{Lu})|alle(?=[,.!?]| sind| haben| wissen))|Ihnen (?:allen|beiden)(?! \p{Lu})"
     r"|(?i:einer|einige|jeder?|viele|wer) von Ihnen)\b"
@@ -15,6 +16,9 @@ _SEVERAL = regex.compile(
 
 def rewrite(text: str, register: Register, clues: Clues) -> Rewriting:
     """Where the model has written `ihr` and `du` would do, it may have had a reason, so that stays."""
+    speaks_of_others = clues.has("other_subject") or clues.has("other_owner")
+    if register == "informal" and speaks_of_others and not any(map(clues.has, _READER)):
+        return Rewriting([], [])  # a capital `Sie` is the model's slip for `sie`
     several = clues.has("group") or _SEVERAL.search(text) is not None
     person: Person = "Sie" if register == "formal" else "ihr" if several else "du"
     edits, stuck = [], []

@@ -15,7 +15,8 @@ from nmt.languages.profile import words
 # What may stand before an imperative
 _LEADING = words(
     """abschließend also alternativ andernfalls anschließend ansonsten außerdem bitte daher danach dann dazu deshalb
-    doch einfach erst gegebenenfalls hierzu ja jetzt nein nun oh ok okay schließlich sonst zuerst zuletzt zunächst"""
+    doch einfach entweder erst gegebenenfalls hierzu ja jetzt nein nun oh ok okay schließlich sonst zuerst zuletzt
+    zunächst"""
 )
 _LEADING_PHRASE = words("bei beim für nach vor zum zur")
 # After a condition or an adverb, these say what will happen.
@@ -50,8 +51,6 @@ _OBJECT = regex.compile(
     r"[dm]ich|[dm]ir|uns|ih[mnr]|es|sie|das|den|die|dies(?:e[ns]?)?|(?:[dkms]?ein|unser)(?:en?)?|nicht|nie|bitte|doch|mal"
     r"|einfach|jetzt|alles?|weiter|niemals|dafür|dara\w+|zu"
 )
-
-
 _PLAIN_ORDERS = words("geh gib guck hilf hör iss komm lass lies mach nimm sag schau sieh sprich vergiss warte wirf")
 _FAMILIAR = regex.compile(r"\b(?:du|dich|dir|dein\w*)\b")
 # `Klingt gut` and `Freut mich` have left out their `es`.
@@ -74,11 +73,8 @@ def is_polite_order(sentence: Sentence, subject: Subject, clues: Clues, *, after
     front, role = words[:place], clues.nearest(token.place, "question", "order", "subject")
     if verbs.imperative(verb) is None or clause.asks or words[place + 1] != "sie":
         return False
-    if (
-        verb == "seien"
-        or ("bitte" in words and not sentence.is_question)
-        or words[place : place + 3] == ["lassen", "sie", "uns"]
-    ):
+    is_request = "bitte" in words and not sentence.is_question
+    if is_request or verb == "seien" or words[place : place + 3] == ["lassen", "sie", "uns"]:
         return True
     if sentence.is_question:  # `Sagen Sie, wo ist das?`
         is_followed = any(later.after_comma for later in sentence.clauses[number + 1 :])
@@ -131,17 +127,15 @@ def _for_du(token: Token, rest: Sequence[Token], *, is_backed: bool, is_first: b
     word, following, plural = token.word, rest[0].word if rest else "", verbs.ordered(token.word)
     if not (forms := plural and verbs.imperative(plural)):
         return None
-    has_object = _OBJECT.fullmatch(following) is not None and [other.word for other in rest] not in (
-        ["ein"],
-        ["ein", "aus"],
-    )
+    is_switch = following == "ein" and all(other.word in ("ein", "aus") for other in rest)  # `Vollbild ein/aus`
+    has_object = _OBJECT.fullmatch(following) is not None and not is_switch
     if word in ("bitte", "halt", "werde"):  # `Halt dich fest`, `Werde Mitglied`
         is_order = bool(rest) and (rest[0].is_noun if word == "werde" else following in ("dich", "ihn"))
     elif word in _NOT_ORDERS or (word in ("fehle", "gehe", "sei") and following in ("es", "denn")):
         is_order = False
-    elif word == "sei":
+    elif word in ("sei", "tritt"):  # these are forms for `er` too
         is_order = is_first or is_backed
-    elif token.text != word and (word in _ALSO_NOUNS or word.removesuffix("e") == word != forms.du):
+    elif token.text != word and (word.removeprefix("um") in _ALSO_NOUNS or word.removesuffix("e") == word != forms.du):
         is_order = has_object or (word in ("pass", "klick") and following == "auf") or (is_backed and not rest)
     else:
         has_complement = has_object or following in {*verbs.PARTICLES, *PREPOSITIONS} - {"für", "von"}
@@ -164,9 +158,8 @@ def _may_follow_order(rest: Sequence[Token]) -> bool:
     words = [token.word for token in rest]
     if {*words} & {*SUBJECTS, "du", "sich", "ist", "sind", "war", "waren", "hat", "wird", "wurde", "kann", "muss"}:
         return False
-    return not (rest and rest[0].text == "Sie") and not (
-        words[:1] == ["zu"] and words[-1] in ("bleiben", "sein", "werden")
-    )
+    is_adjective = words[:1] == ["zu"] and words[-1] in ("bleiben", "sein", "werden")
+    return not is_adjective and not (rest and rest[0].text == "Sie")
 
 
 def _has_speaker(clauses: Sequence[Clause]) -> bool:

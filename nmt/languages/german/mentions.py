@@ -84,12 +84,7 @@ class _Reading:
             forms = forms._replace(Sie="sich") if subject and not lets_another else forms
             return Mention(token, "ihr" if word == "euch" else "du", forms)
         if word == "sie" and token.text != word:
-            if not token.initial or (place and self._clues.has("object")):
-                # In `Scroll Sie nach unten` it follows a verb that the model has not translated.
-                is_odd = place == 1 and clause.tokens[0].text.istitle() and not _explains_object(clause)
-                return Mention(token, "Sie", None if is_odd else _ACCUSATIVE)
-            is_open = not self._clues.complete and not self._clues.has("subject") and place + 1 < len(clause.tokens)
-            return Mention(token, "Sie", None) if is_open and clause.tokens[place + 1].verb("Sie") else None
+            return self._object(clause, place)
         if word == "ihnen" and self._is_polite(token):
             return Mention(token, "Sie", _DATIVE)
         if match := _POSSESSIVE.fullmatch(word):
@@ -98,6 +93,19 @@ class _Reading:
             return Mention(token, person, forms) if person != "Sie" or self._is_polite(token) else None
         has_no_subject = token.verb("du") in verbs.AUXILIARIES and not token.verb("ihr")  # `Hast recht`
         return Mention(token, "du", None) if has_no_subject else None
+
+    def _object(self, clause: Clause, place: int) -> Mention | None:
+        """For a capital `Sie` that was not read as the reader's subject."""
+        token, clues = clause.tokens[place], self._clues
+        if not token.initial or (place and clues.has("object")):
+            # In `Scroll Sie nach unten` it follows a verb that the model has not translated.
+            is_odd = place == 1 and clause.tokens[0].text.istitle() and not _explains_object(clause)
+            return Mention(token, "Sie", None if is_odd else _ACCUSATIVE)
+        # Unless its verb or the source shows that it is `she` or `they`, it may still mean the reader.
+        if any(other.is_singular_verb for other in clause.tokens[place + 1 : place + 2]) or clues.has("other_subject"):
+            return None
+        is_open = not clues.complete or clues.has("subject") or clues.has("order", near=token.place)
+        return Mention(token, "Sie", None) if is_open else None
 
     def _is_polite(self, token: Token) -> bool:
         """Whether `Ihnen` or a form of `Ihr` means the reader."""

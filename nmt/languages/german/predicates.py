@@ -49,7 +49,8 @@ def verb_second(clauses: Sequence[Clause], first: Finite, person: Person) -> Pre
         verb = finite(clause.tokens[0], person)
         if verb and not verb.is_known and person != "du":
             verb = None
-        if clause.opener is not None or (clause.is_infinitive and not verb):
+        has_other_verb = any(token.is_singular_verb for token in clause.tokens[:-1])
+        if clause.opener is not None or (not verb and (clause.is_infinitive or has_other_verb)):
             aside = True
             continue
         if _has_subject(clause) or not any(later.coordinated for later in clauses[number:]):

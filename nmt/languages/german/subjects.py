@@ -84,6 +84,9 @@ class _Pronoun:
         goes_on = any(clause.coordinated or clause.opener is not None for clause in self._later[:1])
         if before[-1:] in (["als"], ["wie"]) and after in ([], ["aus"]) and not (goes_on and len(before) == 1):
             return True
+        is_joined = not after and len(before) == 1 and any(clause.coordinated for clause in self._later[:1])
+        if (is_joined and self._clause.opener == 0) or (before[-1:], after[:1]) == (["weder"], ["noch"]):
+            return True
         if self._person == "du" and not before and all(token.is_noun for token in self._after[-1:]) and len(after) < 3:
             return not any(token.verb("du") for token in self._after)
         return {*before, *after} <= {"nicht", "ja", "da", "wenn", "ich", "wäre"} and before[-1:] != ["wenn"]
@@ -118,10 +121,8 @@ class _Pronoun:
             return False
         if not front or self._clause.asks or verb.plural in ("sind", "waren"):
             return False
-        return front[0].word in _PLURAL_DETERMINERS or (
-            (front[0].word not in PREPOSITIONS and any(token.is_noun for token in front))
-            or front[0].text.endswith("en")
-        )
+        is_noun_phrase = front[0].word not in PREPOSITIONS and any(token.is_noun for token in front)
+        return is_noun_phrase or front[0].word in _PLURAL_DETERMINERS or front[0].word.endswith("en")
 
     def _follows_opener(self) -> bool:
         """A pronoun subject follows its clause's opener at once, or the phrase that a question word begins."""

@@ -124,11 +124,11 @@ def ordered(word: str) -> str | None:
 
 def is_singular(word: str) -> bool:
     """Whether the word is a known verb's form for `er`. Some participles look the same."""
-    if word in _SINGULAR_AUXILIARIES or known(word[:-1] + "st", "du") or known(word + "st", "du") in _CHANGED_STEMS:
-        return word.endswith("t") or word in _SINGULAR_AUXILIARIES
-    return bool(known(word, "ihr")) or (
-        _is_past(_divided(word.removesuffix("e") + "en")[1]) and not word.endswith("en")
-    )
+    if word in _SINGULAR_AUXILIARIES:
+        return True
+    if word.endswith("t") and (known(word, "ihr") or known(word[:-1] + "st", "du") or known(word + "st", "du")):
+        return True
+    return not word.endswith("en") and _is_past(_divided(word.removesuffix("e") + "en")[1])
 
 
 def is_only_for_ihr(plural: str) -> bool:
@@ -142,9 +142,9 @@ def has_prefix(plural: str) -> bool:
 
 
 def _has_form(plural: str, person: Person, word: str) -> bool:
-    """The forms for `du` and `ihr` may have the -e- of the subjunctive."""
-    form = conjugated(plural).of(person)
-    return word == form or (person != "Sie" and word == plural[:-1] + ("st" if person == "du" else "t"))
+    """It may have the -e- of the subjunctive, and a model may forget to change the stem."""
+    others = {"Sie": [], "du": [plural[:-1] + "st", plural[:-2] + "st"], "ihr": [plural[:-1] + "t"]}
+    return word == conjugated(plural).of(person) or word in others[person]
 
 
 def _by_rule(word: str) -> Iterator[str]:
@@ -153,7 +153,8 @@ def _by_rule(word: str) -> Iterator[str]:
         yield word
     for ending in ("est", "st", "et", "t")[:: -1 if word.endswith("sst") else 1]:
         if (stem := word.removesuffix(ending)) != word and not stem.endswith("e"):
-            yield from (stem + "n", stem + "en")[:: 1 if regex.search(r"(?<!i)e[lr]$|tu$", stem) else -1]
+            yield from [stem + "n"] if regex.search(r"(?<!i)e[lr]$|tu$", stem) else []
+            yield stem + "en"
 
 
 def _is_verb(plural: str) -> bool:
@@ -193,5 +194,5 @@ def _changed_back() -> dict[str, str]:
 @cache
 def _listed() -> frozenset[str]:
     lines = Path(__file__).with_name("verbs.txt").read_text(encoding="utf-8").splitlines()
-    listed = {word for line in lines if not line.startswith("#") for word in line.split()} - {"sein"}
+    listed = {word for line in lines if not line.startswith("#") for word in line.split()}
     return frozenset({*listed, *_CHANGED_STEMS, *AUXILIARIES, *_STRONG_PASTS})

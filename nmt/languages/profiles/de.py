@@ -101,7 +101,8 @@ def _plain_form(written: str) -> str:
 
 
 def _swiss(text: str) -> Iterator[tuple[int, int, str]]:
-    return ((*letter.span(), "ss" if letter[0] == "ß" else "SS") for letter in regex.finditer("[ßẞ]", text))
+    for word in regex.finditer(r"\b(?=\w*[ßẞ])\w+", text):
+        yield *word.span(), word[0].replace("ß", "ss").replace("ẞ", "SS")
 
 
 PROFILE = Language(

@@ -41,6 +41,10 @@ BOTH_WAYS = """
     Let me help you. | Lassen Sie mich Ihnen helfen. | Lass mich dir helfen.
     Our experts will advise you. | Unsere Experten beraten Sie. | Unsere Experten beraten dich.
     You will find the prices here. | Die Preise finden Sie hier. | Die Preise findest du hier.
+    Our courses will take you further. | Unsere Kurse führen Sie weiter. | Unsere Kurse führen dich weiter.
+    You wait and Tom will ask you. | Sie warten, und Tom wird Sie fragen. | Du wartest, und Tom wird dich fragen.
+    if you or your guests smoke | wenn Sie oder Ihre Gäste rauchen | wenn du oder deine Gäste rauchen
+    Neither you nor we may. | Weder Sie noch wir dürfen. | Weder du noch wir dürfen.
     He wanted to meet you. | Er wollte Sie treffen. | Er wollte dich treffen.
     a man who wants to see you | ein Mann, der Sie sehen möchte | ein Mann, der dich sehen möchte
     Nice to see you again. | Schön, Sie wiederzusehen. | Schön, dich wiederzusehen.
@@ -73,6 +77,9 @@ NOBODY_ADDRESSED = """
     Shows the list. | Zeigt die Liste an.
     Search for files | Suche nach Dateien
     Choose Data - Filter - Sort | Menü Daten - Filter - Sortieren
+    Poll before the vote | Umfrage vor der Wahl
+    Dooley, age 28, competes. | Dooley, 28, tritt um Gold an.
+    The kids said they were tired. | Die Kinder sagten, Sie seien müde.
     Size (GiB) | Größe (GiB)
     Damage of €40 | Ein Schaden von 40 EUR
     Oh my goodness! | Du meine Güte!

@@ -142,12 +142,19 @@ def test_a_doubt_still_points_at_its_word(source, before, after, options):
         ("Siehe `color` und example.org/color.", "See `color` and example.org/color.", {}),
         ("Setze background-color oder „color“.", 'Set background-color or "color".', {}),
         ("Wir kaufen bei Color Line.", "We buy from Color Line.", {}),
+        ("Gray lachte.", "Gray laughed.", {}),
         ("Frag Herrn Gray.", "Ask Mr Gray.", {}),
         ("Die Farben sind schön.", "The colors are nice.", {"Farbe": "color"}),
     ],
 )
 def test_code_names_and_terms_keep_their_spelling(source, translation, glossary):
     assert styled(source, translation, glossary=glossary).translation == translation
+
+
+def test_a_doubt_follows_a_word_that_changes_or_goes():
+    doubts = [Doubt(kind="meaning", message="Check “Rufen”.", translation=((0, 5), (6, 9)))]
+    segment = styled("Call us.", "Rufen Sie uns an.", "en-de", doubts=doubts, formality="informal")
+    assert (segment.warnings, segment.doubts[0].translation) == (["Check “Ruf”."], ((0, 3),))
 
 
 def test_a_word_that_the_source_has_by_chance_is_respelled():

@@ -153,6 +153,10 @@ def test_refusals(client, options, message):
     assert http_error.value.http_status_code == 400
 
 
+def test_the_clients_formality_is_taken_for_german(client):
+    assert {german(client, LAMP, formality=formality) for formality in deepl.Formality} == {LAMPE}
+
+
 def test_a_bad_key(server):
     stranger = deepl.DeepLClient("wrong", server_url=server.url)
     for call in (stranger.get_usage, stranger.get_source_languages, lambda: german(stranger, LAMP)):
