@@ -13,7 +13,7 @@ from nmt.formats.messages.plurals import CATEGORIES, categories
 from nmt.formats.messages.prose import is_prose
 from nmt.formats.splicing import spliced
 
-MAX_VALUES = 500_000  # with keys
+MAX_VALUES = 200_000  # with keys
 _TOKEN = regex.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]]|[^\s"{}\[\],:]++', regex.S)
 _OPTIONAL_ESCAPE = regex.compile(r"\\(?:/|u[dD][89abAB]\w\w\\u\w{4}|u\w{4})|\\.(*SKIP)(*FAIL)")
 _PLURAL_KEY = regex.compile(rf"(?P<stem>(?:.*[_.])?)(?P<category>{'|'.join(CATEGORIES)})", regex.S)
@@ -110,7 +110,7 @@ class _Finder:
     def _value(self, value: _Value) -> Iterator[_Edit]:
         if value.text is not None and is_prose(value.text, value.key):
             forms = _POLYGLOT.split(value.text)
-            if len(forms) > 1 and self._categories:
+            if 1 < len(forms) <= len(CATEGORIES) and self._categories:
                 yield self._polyglot(value, forms)
             else:
                 yield _Edit(value.start, value.end, value, [self._catalogue.add([value.text])])

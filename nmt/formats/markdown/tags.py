@@ -57,6 +57,13 @@ _CODE = (
     r"(?:.*+\n(?![ \t>]*+(?P=fence)[`~]*+[ \t\r]*+$))*+.*+\n?.*+"
     r"|(?P<ticks>`++)(?:(?!\n\s*?\n)[^`]|(?!(?P=ticks)(?!`))`++)*+(?P=ticks)|`++|\\[^\ufdd0])(*SKIP)(*FAIL)"
 )
+
+
+def _outside_code(first: str, patterns: list[str]) -> regex.Pattern[str]:
+    """`first` matches wherever one of the patterns can begin, which makes the search many times quicker."""
+    return regex.compile(rf"(?=[`\\]|{first}|^[ \t>*+\d.)-]*+[`~])(?:{_CODE}|{'|'.join(patterns)})", regex.M)
+
+
 _QUOTED = r""""(?:[^"\\]|\\.){0,5000}+"|'[^'\n]{0,5000}+'"""
 _ATTRIBUTES = rf"(?:\s(?:[^<>\"'{{}}`]|{_QUOTED}|{_braces(5)})*+)?/?>"
 _ATTRIBUTE_LIST = r"\{(?::|[ ]?[.#](?=[^\s\d]|\d++[-\p{L}])|[ ]?[\w-]++=(?!.{0,300}?\}\$))[^{}\n]*+\}"
@@ -66,51 +73,47 @@ _RAW = r"highlight|code(?:[-_]?block)?|mermaid|katex|math|plantuml|chart|comment
 _RAW_OPENING = rf"\{{\{{[<%]\s*+(?:(?P<raw>{_RAW})\s|(?P<raw>tab)\s(?=[^{{}}]*?lang=))|\{{%-?\s*+(?P<raw>{_RAW})\s"
 _RAW_OPENING += r"|<(?P<raw>Code|CodeBlock|Mermaid)[\s>]"
 _RAW_EDGE = r"(?:\{\{[<%]\s*+/?\s*+|\{%-?\s*+(?:end)?|</?)(?P=raw)(?![\w-])"
-_TAG = regex.compile(
-    "|".join(
-        [
-            _CODE,
-            rf"(?P<word>(?:{_RAW_OPENING})(?:(?!{_RAW_EDGE})[\s\S])*+"
-            r"(?:\{\{[<%]\s*+/\s*+|\{%-?\s*+end|</)(?P=raw)\s*+(?:[>%]\}\}|-?%\}|>))",
-            r"(?P<module>^(?:import\s++(?:[\w*{][\w\s{},*$]{0,2000}?\bfrom\s*+)?[\"']"
-            r"|export\s++(?:(?:const|let|var|function|class)\s++\w++\s*+[=({]|default\s++\w++\s*+(?:[;({]|\w++\()|[{*]))"
-            r"(?:[^\r\n]++|\r?\n(?=[ \t]*+\S|\s*?\n[ \t})\]]++\S?))*+)",
-            r"(?P<gap>\{/\*(?:(?!\{/\*|\*/)[\s\S])*+\*/\}|\{#\s(?:(?!\{#|#\})[\s\S])*+#\})",  # comments
-            _until(r"\{\{[<%]", r"[>%]\}\}"),
-            _until(r"\{%", r"%\}"),
-            rf"(?P<word>{_until(r'[{][{]', '[}][}]')}\}}?|(?<=\w=){_braces(5)})",
-            rf"</?[A-Z](?=[\w.]*[a-z])[\w.]*+{_ATTRIBUTES}",
-            r"(?P<gap><[a-z]++(?=[^<>]{0,500}?\smarkdown\b)(?![^<>]*?translate)[^<>]*+>)",  # it holds Markdown
-            rf"(?P<word>:[a-z][\w-]*+:{_ATTRIBUTE_LIST}|(?<![\w+])\+(?:\+{_KEY})++\+\+|\ufdd0)",
-            rf"(?P<attached>{_ATTRIBUTE_LIST})",
-            r"(?P<opens>(?<![^\s(])(?P<mark>==|\^\^)(?=\w[^=^\n]{0,300}+(?<! )(?P=mark)))",
-            r"(?P<closes>(?<=(?<![^\s(])(?P<mark>==|\^\^)\w[^=^\n]{0,300}(?<! ))(?P=mark))",
-        ]
-    ),
-    regex.M,
+_TAG = _outside_code(
+    r"[{<:+=^\ufdd0]|^[ie]",
+    [
+        rf"(?P<word>(?:{_RAW_OPENING})(?:(?!{_RAW_EDGE})[\s\S])*+"
+        r"(?:\{\{[<%]\s*+/\s*+|\{%-?\s*+end|</)(?P=raw)\s*+(?:[>%]\}\}|-?%\}|>))",
+        r"(?P<module>^(?:import\s++(?:[\w*{][\w\s{},*$]{0,2000}?\bfrom\s*+)?[\"']"
+        r"|export\s++(?:(?:const|let|var|function|class)\s++\w++\s*+[=({]|default\s++\w++\s*+(?:[;({]|\w++\()|[{*]))"
+        r"(?:[^\r\n]++|\r?\n(?=[ \t]*+\S|\s*?\n[ \t})\]]++\S?))*+)",
+        r"(?P<gap>\{/\*(?:(?!\{/\*|\*/)[\s\S])*+\*/\}|\{#\s(?:(?!\{#|#\})[\s\S])*+#\})",  # comments
+        _until(r"\{\{[<%]", r"[>%]\}\}"),
+        _until(r"\{%", r"%\}"),
+        rf"(?P<word>{_until(r'[{][{]', '[}][}]')}\}}?|(?<=\w=){_braces(5)})",
+        rf"</?[A-Z](?=[\w.]*[a-z])[\w.]*+{_ATTRIBUTES}",
+        r"(?P<gap><[a-z]++(?=[^<>]{0,500}?\smarkdown\b)(?![^<>]*?translate)[^<>]*+>)",  # it holds Markdown
+        rf"(?P<word>:[a-z][\w-]*+:{_ATTRIBUTE_LIST}|(?<![\w+])\+(?:\+{_KEY})++\+\+|\ufdd0)",
+        rf"(?P<attached>{_ATTRIBUTE_LIST})",
+        r"(?P<opens>(?<![^\s(])(?P<mark>==|\^\^)(?=\w[^=^\n]{0,300}+(?<! )(?P=mark)))",
+        r"(?P<closes>(?<=(?<![^\s(])(?P<mark>==|\^\^)\w[^=^\n]{0,300}(?<! ))(?P=mark))",
+    ],
 )
 _NAME = regex.compile(
     r"(?:(?P<kind>\{\{|<)[<%]?\s*+(?P<end>/)?|(?P<kind>\{%)-?\s*+(?P<end>end)?)\s*+(?P<name>[\w./-]*\w)"
 )
+_LINE_START = regex.compile(r"(?<=^ {0,3})", regex.M)
 _BRANCHES = ("else", "elsif", "elif", "when", "assign", "set", "break", "continue")  # statements that write nothing
 _PROSE_NAMES = "title|label|alt|caption|summary|description|heading|header|subtitle|text|content|placeholder|tooltip"
+_PROSE_KEY = re.compile(rf"(?:[\w-]*[-_]|\w+(?=[A-Z]))?(?i:{_PROSE_NAMES})")
 _ARGUMENT = regex.compile(rf"(?:(?<![\w-])(?P<key>[\w-]++)\s*+[=:]\s*+)?(?P<value>{_QUOTED})")
 
 _DESTINATION = r"(?:<[^<>\n]*+>|(?:[^\s()]|\([^\s()]*+\)){1,2000}+)"
 _DEFINITION = r"^ {0,3}\[[^\[\]\n^]++\]:[ \t]*+"
-_TEXT = regex.compile(
-    "|".join(
-        [
-            _CODE,
-            r"!\[(?P<text>(?:[^\[\]\\\n]|\\.|\n(?!\s*?\n)|\[[^\[\]\n]*+\])++)(?=\]\(|\]\[[^\]])",
-            rf"(?:\]\(\s*+|{_DEFINITION})(?:#(?P<anchor>[^\s()]++)|{_DESTINATION})"
-            r"""(?:\s++(?:"(?P<text>(?:[^"\\\n]|\\.)++)"|'(?P<text>(?:[^'\\\n]|\\.)++)')(?=[ \t\r]*+(?:\)|$)))?""",
-            r"""(?P<element><[a-z][a-z\d]*+(?:\s++(?:href=["']#(?P<anchor>[^\s"']++)["']"""
-            r"""|(?:alt|title|placeholder|aria-label)=(?:"(?P<text>[^"]++)"|'(?P<text>[^']++)')"""
-            r"""|[\w:-]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s<>]++))?))++\s*+/?>)""",
-        ]
-    ),
-    regex.M,
+_TEXT = _outside_code(
+    r"[!\]<]|^ *\[",
+    [
+        r"!\[(?P<text>(?:[^\[\]\\\n]|\\.|\n(?!\s*?\n)|\[[^\[\]\n]*+\])++)(?=\]\(|\]\[[^\]])",
+        rf"(?:\]\(\s*+|{_DEFINITION})(?:#(?P<anchor>[^\s()]++)|{_DESTINATION})"
+        r"""(?:\s++(?:"(?P<text>(?:[^"\\\n]|\\.)++)"|'(?P<text>(?:[^'\\\n]|\\.)++)')(?=[ \t\r]*+(?:\)|$)))?""",
+        r"""(?P<element><[a-z][a-z\d]*+(?:\s++(?:href=["']#(?P<anchor>[^\s"']++)["']"""
+        r"""|(?:alt|title|placeholder|aria-label)=(?:"(?P<text>[^"]++)"|'(?P<text>[^']++)')"""
+        r"""|[\w:-]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s<>]++))?))++\s*+/?>)""",
+    ],
 )
 
 
@@ -152,10 +155,10 @@ class Tags:
             return self._placeholder(Tag(source, role, match["mark"] or ""))
         if not name:
             return self._placeholder(Tag(source))
-        key, is_empty = name["kind"] + name["name"], bool(regex.search(r"(?r)/\s*(?:[>%]\}\}|>)\Z", source))
+        key, is_empty = name["kind"] + name["name"], source.rstrip("%>} ").endswith("/")
         role = "closes" if name["end"] else "opens" if key in self._closed and not is_empty else "word"
         role = "gap" if name["kind"] == "{%" and name["name"] in _BRANCHES else role
-        begins_line = regex.compile(r"(?<=^ {0,3})", regex.M).match(match.string, match.start())
+        begins_line = _LINE_START.match(match.string, match.start())
         self.is_mdx |= role == "opens" and name["kind"] == "<" and bool(begins_line)
         return self._placeholder(Tag(source, role, key, tuple(_texts(source, key, role))))
 
@@ -180,7 +183,5 @@ def _texts(source: str, name: str, role: Role) -> Iterator[Text]:
         key, (start, end) = argument["key"] or "", argument.span("value")
         text = source[start + 1 : end - 1]
         is_title = is_titled and key in ("", "name") and text[:1].isupper() and " " in text
-        if (
-            is_title or regex.fullmatch(rf"(?i)(?:[\w-]*[-_]|\w+(?-i:(?=[A-Z])))?(?:{_PROSE_NAMES})", key)
-        ) and is_prose(text, ""):
+        if (is_title or _PROSE_KEY.fullmatch(key)) and is_prose(text, ""):
             yield Text(start + 1, end - 1, source[end - 1])

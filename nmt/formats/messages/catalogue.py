@@ -9,15 +9,20 @@ from typing import NamedTuple
 from nmt.errors import LimitError
 from nmt.formats.document import Block, Document, Outcome, Span
 from nmt.formats.messages.codes import Code, Dialect, Piece
-from nmt.formats.messages.form import Form
+from nmt.formats.messages.form import Form, Samples
 from nmt.formats.messages.icu import CHOICE, Choice, MalformedChoice, Part, read_message
 from nmt.formats.messages.message import Chosen, Message
 from nmt.formats.messages.plurals import case_for, with_count_named
 from nmt.formats.repeats import without_repeats
 
 MALFORMED = "This ICU message is malformed, so its choices were not translated."
-# In a file, once its choices are spelled out
-LIMITS = {"messages": 100_000, "placeholders and tags": 200_000, "characters": 10_000_000}
+# In a file, once its choices are spelled out as messages of their own
+LIMITS = {
+    "messages": 100_000,
+    "plural forms and choices": 20_000,
+    "placeholders and tags": 100_000,
+    "characters": 10_000_000,
+}
 UNKNOWN_DIALECT = Dialect()
 
 
@@ -90,16 +95,15 @@ class Catalogue:
         self._entries.append(_Entry(message, source if message.has_same_cases else None, is_malformed))
         return len(self._entries) - 1
 
-    def _new_form(
-        self, dialect: Dialect, is_malformed: bool, pieces: Sequence[Piece], samples: Mapping[int, Sequence[str]]
-    ) -> Form:
+    def _new_form(self, dialect: Dialect, is_malformed: bool, pieces: Sequence[Piece], samples: Samples | None) -> Form:
+        is_case = samples is not None
         texts = [piece if isinstance(piece, str) else piece.source for piece in pieces]
         codes = sum(isinstance(piece, Code) for piece in pieces)
-        self._used.update({"messages": 1, "placeholders and tags": codes, "characters": sum(map(len, texts))})
-        for name, limit in LIMITS.items():
+        for (name, limit), size in zip(LIMITS.items(), (1, is_case, codes, sum(map(len, texts))), strict=True):
+            self._used[name] += size
             if self._used[name] > limit:
-                raise LimitError(f"The file has over {limit:,} {name}, counting each plural form. Split it up.")
-        form = Form(pieces, samples, dialect)
+                raise LimitError(f"The file has over {limit:,} {name}. Split it up.")
+        form = Form(pieces, samples or {}, dialect)
         if is_malformed and not form.block:  # a warning needs a segment
             form.block = (Span(range(len(pieces)), ("".join(texts),), fixed=True),)
         if form.block:

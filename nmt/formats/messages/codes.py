@@ -1,5 +1,6 @@
 """What a message holds besides words: placeholders, tags, escapes and separators."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -90,7 +91,8 @@ def find_codes(text: str, dialect: Dialect) -> regex.Pattern[str]:
 @cache
 def _pattern(certain: str, likely: str) -> regex.Pattern[str]:
     patterns = {
-        "escape": r"%%|''(?=.{0,500}?\{)|(?<=\{.{0,500}?)''|&(?:#\d{1,7}|#x[\da-fA-F]{1,6}|[A-Za-z]\w{1,30});",
+        "escape": r"%%|(?<!')''(?!')(?:(?=[^{]{0,300}+\{)|(?<=\}[^}]{0,300}+))"
+        r"|&(?:#\d{1,7}|#x[\da-fA-F]{1,6}|[A-Za-z]\w{1,30});",
         "directive": certain or "(?!)",
         "other": _OTHER_PLACEHOLDERS,
         "likely": rf"(?<!\d)(?:{likely})",
@@ -102,7 +104,9 @@ def _pattern(certain: str, likely: str) -> regex.Pattern[str]:
         "break": r"(?<! ) *+\r?\n\s*+",
         "gap": r"(?<! ) *+\|++ *+|[{}]",
     }
-    return regex.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items()))
+    # Looking at the first character makes the search many times quicker.
+    first = r"(?=[%'&{}<\[\]*$@:_~|\r\n]|(?<! ) ++[\r\n|])" if likely == notation.DIRECTIVE else ""
+    return regex.compile(first + "(?:" + "|".join(f"(?P<{name}>{own})" for name, own in patterns.items()) + ")")
 
 
 def as_code(match: regex.Match[str]) -> Code:
@@ -115,11 +119,11 @@ def as_code(match: regex.Match[str]) -> Code:
     if match["link"]:
         return Code(source, "opens" if source == "[" else "closes", "[")
     if match["bold"]:
-        opens = not regex.match(r"[^\s(\"']", match.string[max(0, match.start() - 1) : match.start()])
+        opens = not re.match(r"[^\s(\"']", match.string[max(0, match.start() - 1) : match.start()])
         return Code(source, "opens" if opens else "closes", source)
     if match["break"] or match["gap"]:
         return Code(source, "break" if match["break"] else "gap")
-    name = regex.match(r"[$%]?[{(<]+[-\s]*+([\w.]++)", source)
+    name = re.match(r"[$%]?[{(<]+[-\s]*+([\w.]++)", source)
     is_time = bool(match["likely"] and _TIME_FORMAT.search(source))
     return Code(source, name=name[1] if name else "", is_ordered=not is_time and has_unnumbered(source))
 

@@ -1,5 +1,6 @@
 """One wording of a message, without choices: how it becomes a block, and how the translation becomes a message."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count
 
@@ -15,14 +16,14 @@ LOST_COUNT = "The translation had no place for the number {}, which was added in
 REORDERED = "The translation changed the order of placeholders that have no names, so they may be in the wrong places."
 LEFT = "The translation changed the order of codes that must keep it, so this message was left as it is."
 
+Samples = Mapping[int, Sequence[str]]  # by the index of a piece that shows a count, numbers that may stand for it
 Warn = Callable[[str], None]
 _ANY_COUNT = ("25", "26", "27", "28", "29")  # a model would write a smaller number as a word
 _SHOWN = {"break": "\n", "gap": "\t", "mark": ""}
 
 
 class Form:
-    def __init__(self, pieces: Sequence[Piece], samples: Mapping[int, Sequence[str]], dialect: Dialect) -> None:
-        """`samples` has, by the index of a piece that shows a count, the numbers that the model may read for it."""
+    def __init__(self, pieces: Sequence[Piece], samples: Samples, dialect: Dialect) -> None:
         self._pieces, self._dialect = list(pieces), dialect
         text = "".join(piece for piece in pieces if isinstance(piece, str))
         codes = [piece for piece in pieces if isinstance(piece, Code)]
@@ -31,7 +32,7 @@ class Form:
         positions = count()
         self._numbered = {index: numbered(self._code(index).source, positions) for index in self._ordered}
         self._samples: dict[int, str] = {}
-        written = set(regex.findall(r"\d+", text))
+        written = set(re.findall(r"\d+", text))
         for index, numbers in (dict(samples) | {i: _ANY_COUNT for i in _counts(pieces) if i not in samples}).items():
             if sample := next((n for n in numbers if written.isdisjoint(n.split("."))), None):
                 self._samples[index] = sample
@@ -130,7 +131,7 @@ class Form:
         """Puts the placeholder where the translation has its sample, in digits or else as a word."""
         sample, spelled = float(self._samples[index]), cldr.spelled_numbers(language) if language else {}
         readers: list[tuple[str, Callable[[str], float | None]]] = [
-            (r"\d+(?:[.,٫]\d+)?", lambda digits: float(regex.sub(r"\D", ".", digits))),
+            (r"\d+(?:[.,٫]\d+)?", lambda digits: float(re.sub(r"\D", ".", digits))),
             (r"[\p{L}\p{M}]+", lambda word: spelled.get(word.lower())),
         ]
         for pattern, value in readers:
@@ -153,7 +154,7 @@ def _counts(pieces: Sequence[Piece]) -> Iterator[int]:
     visible = [(i, p) for i, p in enumerate(pieces) if isinstance(p, str) or p.role not in ("opens", "closes")]
     for (_, before), (index, piece), (_, after) in zip([(0, ""), *visible], visible, visible[1:], strict=False):
         is_apart = isinstance(before, str) and before[-1:] in " (" and isinstance(after, str)
-        if is_apart and isinstance(piece, Code) and piece.is_numeric and regex.match(r" \p{L}", str(after)):
+        if is_apart and isinstance(piece, Code) and piece.is_numeric and re.match(r" [^\W\d_]", str(after)):
             yield index
 
 
@@ -178,9 +179,9 @@ def _spelling(text: str, codes: Sequence[Code], dialect: Dialect) -> dict[int, s
     """How the translation writes the characters that the source escapes, or that would break its placeholders."""
     spelling = {code.shown: code.source for code in codes if code.role == "escape"}
     sources = [code.source for code in codes if code.role != "escape" and not code.is_markup]
-    if dialect.directive == ANY_PERCENT or any(regex.match(r"%(?![{\d]|\w+%)|%\d+\$", source) for source in sources):
+    if dialect.directive == ANY_PERCENT or any(re.match(r"%(?![{\d]|\w+%)|%\d+\$", source) for source in sources):
         spelling.setdefault("%", "%%")
     spelling = {character: written for character, written in spelling.items() if character not in text}
-    if any(regex.match(r"#|\{(?![{%])", source) for source in sources):  # to ICU and Java, `'` begins a literal
+    if any(re.match(r"#|\{(?![{%])", source) for source in sources):  # to ICU and Java, `'` begins a literal
         spelling.setdefault("'", "’")
     return str.maketrans(spelling)

@@ -4,6 +4,7 @@
 words around the choice may change with it.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby
@@ -12,7 +13,7 @@ import regex
 
 from nmt.errors import LimitError
 from nmt.formats.messages.codes import Code, Piece
-from nmt.formats.messages.form import Form
+from nmt.formats.messages.form import Form, Samples
 from nmt.formats.messages.icu import MAX_DEPTH, Choice, Part, walk, write_number
 from nmt.formats.messages.plurals import CATEGORIES, Case, icu_cases, with_count_named
 
@@ -22,7 +23,7 @@ _SENTENCE_END = regex.compile(r"((?<=\p{L}{2}[.!?]|^[.!?])\s++(?!\p{Ll})|(?<=[�
 _FINAL_MARK = regex.compile(r"(?r)[.!?。！？]\s*$")
 
 Chosen = Mapping[str, tuple[Choice, Case]]  # by head
-NewForm = Callable[[Sequence[Piece], Mapping[int, Sequence[str]]], Form]
+NewForm = Callable[[Sequence[Piece], Samples | None], Form]  # only a case of a choice has samples
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,8 @@ class Message:
             places = (
                 (next((i for i, p in enumerate(pieces) if c.is_count(p)), -1), case) for c, case in chosen.values()
             )
-            self.forms.append(self._new_form(pieces, {index: case.samples for index, case in places if index >= 0}))
+            samples = {index: case.samples for index, case in places if index >= 0}
+            self.forms.append(self._new_form(pieces, samples if chosen else None))
             return self.forms[-1]
         choice = min(choices, key=lambda choice: choice.kind != "select")  # ICU advises to have plurals innermost
         alike = [part for part in walk(parts) if isinstance(part, Choice) and part.head == choice.head]
@@ -111,8 +113,8 @@ def _ends_sentence(parts: Sequence[Part]) -> bool:
 
 def _without_edges(parts: list[Part]) -> list[list[Part]]:
     """The white space before the sentence, the sentence, and the white space after it."""
-    before = regex.findall(r"^\s*", parts[0])[0] if isinstance(parts[0], str) else ""
-    after = regex.findall(r"(?r)\s*$", parts[-1])[0] if isinstance(parts[-1], str) else ""
+    before = parts[0].removesuffix(parts[0].lstrip()) if isinstance(parts[0], str) else ""
+    after = parts[-1][len(parts[-1].rstrip()) :] if isinstance(parts[-1], str) else ""
     inner = [parts[0].lstrip(), *parts[1:]] if isinstance(parts[0], str) else parts
     inner = [*inner[:-1], inner[-1].rstrip()] if isinstance(inner[-1], str) else inner
     return [[before], inner, [after]]
@@ -129,7 +131,7 @@ def _write(node: Branching | Form, translated: Callable[[Form], list[Piece]], pa
         if isinstance(piece, Code):
             yield write_number(piece, parent) if piece.role == "number" else piece
         elif parent:
-            text = regex.sub(r"(?<!')'$", "’", piece)  # it would quote the brace after it
-            yield regex.sub(r"#+", r"'\g<0>'", text) if parent.kind != "select" else text
+            text = re.sub(r"(?<!')'$", "’", piece)  # it would quote the brace after it
+            yield re.sub(r"#+", r"'\g<0>'", text) if parent.kind != "select" else text
         else:
             yield piece

@@ -3,12 +3,11 @@
 A model can only inflect `files` for `few` if it reads a number of that category, so it reads `3 files`.
 """
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple, TypeVar
-
-import regex
 
 from nmt.formats.messages.codes import Code
 from nmt.formats.messages.icu import Choice, Part, walk
@@ -59,7 +58,7 @@ def icu_cases(choices: Sequence[Choice], language: str) -> list[Case]:
     wanted = categories(language, choice.kind) if "other" in keys else {}
     # Some libraries choose `zero` for 0 in any language.
     kept = [key for key in keys if not wanted or key[0] == "=" or (key == "zero" and key not in wanted)]
-    exact = {key: int(key[1:]) - choice.offset for key in kept if regex.fullmatch(r"=\d{1,6}", key)}
+    exact = {key: int(key[1:]) - choice.offset for key in kept if re.fullmatch(r"=\d{1,6}", key)}
     cases = [Case(key, (key,), (str(exact[key]),) if exact.get(key, -1) >= 0 else ()) for key in kept]
     for key, all_numbers in wanted.items():
         numbers = [number for number in all_numbers if number not in exact.values()]
@@ -115,7 +114,7 @@ def _tokens(parts: Sequence[Part]) -> list[Part]:
     tokens: list[Part] = []
     for part in parts:
         if isinstance(part, str):
-            tokens += regex.findall(r"\w+", part)
+            tokens += re.findall(r"\w+", part)
         elif isinstance(part, Code) and part.role == "word":
             tokens.append(part)
     return tokens
@@ -125,7 +124,7 @@ def _with_count(choice: Choice, key: str) -> list[Part]:
     """The branch, with the plural's count in place of a written `1` if it has no count of its own."""
     parts, count = choice.branches[key], next(filter(choice.is_count, walk(choice.branches.get("other", []))), None)
     for place, part in enumerate(parts if count and not any(map(choice.is_count, walk(parts))) else ()):
-        if count and isinstance(part, str) and (one := regex.search(r"(?<![\w.,])1(?!\w|[.,]\d)", part)):
+        if count and isinstance(part, str) and (one := re.search(r"(?<![\w.,])1(?!\w|[.,]\d)", part)):
             return [*parts[:place], part[: one.start()], count, part[one.end() :], *parts[place + 1 :]]
     return parts
 

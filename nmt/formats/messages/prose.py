@@ -1,5 +1,7 @@
 """Which strings of a data file are text for people, and which are for the program."""
 
+import re
+
 import regex
 
 # Under such a key, a catalogue of messages has a label like `File type`, and a data file has a value like `button`.
@@ -27,14 +29,14 @@ _CODE = regex.compile(
 
 
 def is_prose(text: str, key: str) -> bool:
-    if regex.search(r"[\0\p{Cs}]", text):
+    if re.search(r"[\0\ud800-\udfff]", text):
         return False
     if len(text) > 500:
         return " " in text or not text.isascii()
     repeats_key = _letters(key).endswith(_letters(text))
     if _TECHNICAL_KEY.search(key) and _TECHNICAL_VALUE.fullmatch(text) and text.count(" ") < 2 and not repeats_key:
         return False
-    return not _CODE.fullmatch(text) or (repeats_key and bool(regex.fullmatch(r"[a-z-]+", text)))
+    return not _CODE.fullmatch(text) or (repeats_key and bool(re.fullmatch(r"[a-z-]+", text)))
 
 
 def _letters(text: str) -> str:

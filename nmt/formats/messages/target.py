@@ -1,9 +1,8 @@
 """The target language that a bilingual file declares. One file never mixes translations into two languages."""
 
+import re
 from collections.abc import Iterable
 from itertools import islice
-
-import regex
 
 from nmt.errors import InputError
 from nmt.languages.codes import language_code, language_name, served_code, without_script
@@ -17,7 +16,7 @@ _SAMPLE = 100  # translations that show a file's language
 def declared_language(tag: str) -> str:
     """Our code for a tag such as `pt_BR` or `sr@latin`. It is empty for none, and for a template's placeholder."""
     try:
-        return language_code(regex.split(r"[@.]|-x-", tag)[0], "")
+        return language_code(re.split(r"[@.]|-x-", tag)[0], "")
     except InputError:
         return ""
 
