@@ -7,6 +7,7 @@ from typing import NamedTuple
 import regex
 
 from nmt.document.spans import Edit
+from nmt.languages import cldr
 from nmt.languages.pair import LanguagePair
 from nmt.languages.phrases import phrases
 from nmt.languages.profile import NEVER
@@ -120,6 +121,8 @@ class SetPhrases:
         is_label = is_label and bool(
             self._source.commands.articles
         )  # other languages may have no articles, or suffixes
+        if is_label and (source[0].isdigit() or source[0].lower() in cldr.spelled_numbers(self._source.code)):
+            return segment  # the article stands for the number
         is_alone = len(rest) == 1 or (rest and self._target.inflection.adjective_ending == NEVER)
         if not (is_label and is_alone and first.lower() in self._target.commands.articles):
             return segment

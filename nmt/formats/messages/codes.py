@@ -93,6 +93,8 @@ def _pattern(certain: str, likely: str) -> regex.Pattern[str]:
     patterns = {
         "escape": r"%%|(?<!')''(?!')(?:(?=[^{]{0,300}+\{)|(?<=\}[^}]{0,300}+))"
         r"|&(?:#\d{1,7}|#x[\da-fA-F]{1,6}|[A-Za-z]\w{1,30});",
+        # GTK's shortcut mark, where it looks like part of a name. It is read as `&`, which cannot.
+        "shortcut": r"(?<=^(?=\p{Lu})[\p{L} ]{0,40})(?<=\b\p{Lu}\p{Ll}*| )_(?=\p{Ll}[\p{L} ]{0,40}+[.…:]{0,3}+$)",
         "directive": certain or "(?!)",
         "other": _OTHER_PLACEHOLDERS,
         "likely": rf"(?<!\d)(?:{likely})",
@@ -114,6 +116,8 @@ def as_code(match: regex.Match[str]) -> Code:
     if match["escape"]:
         shown = unescape(source) if source[0] == "&" else source[0]
         return Code(source, "escape", shown=shown) if len(shown) == 1 else Code(source)
+    if match["shortcut"]:
+        return Code(source, "escape", shown="&")
     if match["tag"]:
         return tag_code(source, match["name"], closes=bool(match["slash"]), empty=bool(match["empty"]))
     if match["link"]:

@@ -68,7 +68,7 @@ def test_syntax_stays_and_its_prose_is_translated(page, newline):
 def test_any_page_survives(seed):
     random = Random(seed)
     page = plain("\n---\n\n".join(random.sample(PAGES[:-1], 8)))
-    assert through(page, "markdown")[0] == page
+    assert through(page, "markdown", target="pl")[0] == page
     document = parse_markdown(page)
     output = document.render([scrambled(block, random) for block in document.blocks], Outcome())
     names = r"\{\{[<%] /?\w+|\{% \w+|</?[A-Z]\w+|^ *(?:!!!|\?\?\?|:::)"

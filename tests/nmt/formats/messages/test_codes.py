@@ -46,6 +46,8 @@ def test_a_placeholder_is_one_hidden_word(placeholder):
         ("\n  Two\n  lines\n", "Two\nlines", "\n  TWO\n  LINES\n"),
         ("no cats | one cat", "no cats\tone cat", "NO CATS | ONE CAT"),
         ("Save _As & E&xit ~Now", "Save _As & E&xit ~Now", "SAVE _AS & E&XIT ~NOW"),
+        ("Su_bscribe now…", "Su&bscribe now…", "SU_BSCRIBE NOW…"),
+        ("Set max_size", "Set max_size", "SET MAX_SIZE"),
         ("Deleted <b>%d</b> files in %d", "Deleted 25 files in %2$d", "DELETED <b>%d</b> FILES IN %d"),
         ("{{count}} files of {{account}}", "25 files of {{account}}", "{{count}} FILES OF {{account}}"),
     ],
