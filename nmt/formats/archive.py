@@ -24,7 +24,7 @@ MAX_UNPACKED_BYTES, MAX_STREAMED_ELEMENTS = 2**30, 50_000_000
 # These three bound memory, and hold for all the parts that are read whole, together. In a tree, an element or a text
 # takes about 130 bytes, and an attribute 250.
 MAX_XML_BYTES, MAX_ELEMENTS, MAX_VALUES = 64 * 2**20, 1_500_000, 2_000_000
-MAX_NAMESPACE_LENGTH = 500  # the name of every element repeats it
+MAX_NAME_LENGTH = 500  # of a part or a namespace, which is repeated for everything in it
 
 _CHUNK_BYTES = 2**18
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # the container of the old binary formats, and of an encrypted Office file
@@ -120,8 +120,8 @@ class Archive:
                 allowance.count(chunk)
                 parser.feed(chunk)
                 for event, item in parser.read_events():
-                    if event == "start-ns" and len(item[1]) > MAX_NAMESPACE_LENGTH:
-                        raise self.damaged(f"{name} has a namespace of over {MAX_NAMESPACE_LENGTH} characters")
+                    if event == "start-ns" and len(item[1]) > MAX_NAME_LENGTH:
+                        raise self.damaged(f"{name} has a namespace of over {MAX_NAME_LENGTH} characters")
                     if root is None and event == "start":
                         root = item
                         if root.getroottree().docinfo.doctype:
@@ -188,6 +188,8 @@ class Archive:
             raise self.damaged("it uses a zip compression method that the format does not allow")
         if len(self._entries) < len(entries):
             raise self.damaged("two of its parts have the same name")
+        if any(len(name) > MAX_NAME_LENGTH for name in self._entries):
+            raise self.damaged(f"a part has a name of over {MAX_NAME_LENGTH} characters")
         if sum(entry.compress_size for entry in entries) > len(self._content):
             raise self.damaged("its parts overlap or are cut off")
 

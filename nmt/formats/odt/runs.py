@@ -1,7 +1,7 @@
 """Reads the mixed content of an OpenDocument paragraph as a list of inlines, and writes such a list back."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from lxml import etree
 
@@ -43,7 +43,7 @@ class OpenDocumentRuns(Runs):
 
     def read(self, paragraph: Element) -> list[Inline]:
         self._after_space = True
-        return _grouped(list(self._read_content(paragraph, (), (), MAX_RANGE_DEPTH)))
+        return _grouped(list(self._read_content(paragraph, (), 0, MAX_RANGE_DEPTH)))
 
     def write(self, paragraph: Element, inlines: list[Inline]) -> None:
         self._after_space = True
@@ -55,14 +55,15 @@ class OpenDocumentRuns(Runs):
             elif key in ends:  # overlapping ranges are no groups, so translation may have reversed one
                 swap(ends.pop(key), element)
 
-    def _read_content(self, parent: Element, spans: Spans, look: tuple[object, ...], depth: int) -> Iterator[Inline]:
+    def _read_content(self, parent: Element, spans: Spans, look: Hashable, depth: int) -> Iterator[Inline]:
         check_depth(depth)
         yield from self._read_text(parent.text, spans, look)
         for child in parent:
             self.walk.count_inline()
             if child.tag == f"{TEXT}span":
-                name, classes = child.get(f"{TEXT}style-name"), child.get(f"{TEXT}class-names")
-                inner = (*look, *filter(None, [self._looks.get(name, name), classes]))
+                name = child.get(f"{TEXT}style-name")
+                own = (self._looks.get(name, name), child.get(f"{TEXT}class-names"))
+                inner = hash((look, own)) if any(own) else look
                 yield from self._read_content(child, (*spans, child), inner, depth + 1)
             elif child.tag in _WRAPPERS or _is_prose_reference(child):
                 yield Group(list(self._read_content(child, (), look, depth + 1)), child, properties=spans)
@@ -74,7 +75,7 @@ class OpenDocumentRuns(Runs):
                 yield Atom(child, _shown(child), properties=spans)
             yield from self._read_text(child.tail, spans, look)
 
-    def _read_text(self, written: str | None, spans: Spans, look: tuple[object, ...]) -> Iterator[Text]:
+    def _read_text(self, written: str | None, spans: Spans, look: Hashable) -> Iterator[Text]:
         text = _WHITE_SPACE.sub(" ", written or "")
         if text := text.removeprefix(" " * self._after_space):
             self._after_space = text.endswith(" ")

@@ -12,7 +12,21 @@ from nmt.formats.office.package import Package
 from nmt.formats.office.runs import Runs
 from nmt.formats.office.walk import Walk
 
-_INVISIBLE = frozenset({"lang", "altLang", "noProof", "dirty", "err", "smtClean", "smtId", "bmk"})
+_INVISIBLE = frozenset(
+    {
+        "lang",
+        "altLang",
+        "noProof",
+        "dirty",
+        "err",
+        "smtClean",
+        "smtId",
+        "bmk",
+        "kumimoji",
+        "baseline=0",
+        "strike=noStrike",
+    }
+)
 _PROPERTIES = frozenset({"pPr", "endParaRPr"})
 
 

@@ -64,7 +64,10 @@ def ungrouped(inlines: list[Inline]) -> Iterator[Inline]:
 
 
 def look_of(properties: Element | None, invisible: Container[str]) -> int:
-    """A fingerprint of run properties, or 0 if there are none to see. `invisible` holds local names to ignore."""
+    """A fingerprint of run properties, or 0 if there are none to see.
+
+    `invisible` holds what to ignore: the local names of elements and attributes, and settings such as `baseline=0`.
+    """
     if properties is None:
         return 0
     elements = list(properties.iter("{*}*"))
@@ -73,7 +76,10 @@ def look_of(properties: Element | None, invisible: Container[str]) -> int:
     settings = set()
     for element in elements:
         if (name := local_name(element)) not in invisible:
-            attributes = frozenset(item for item in element.items() if item[0].rpartition("}")[2] not in invisible)
+            named = ((key.rpartition("}")[2], value) for key, value in element.items())
+            attributes = frozenset(
+                item for item in named if item[0] not in invisible and "=".join(item) not in invisible
+            )
             if attributes or not (element is properties or element.attrib):
                 settings.add((name, attributes))
     return hash(frozenset(settings)) if settings else 0

@@ -38,9 +38,10 @@ class Package:
             listing = self._names.get(posixpath.join(folder, "_rels", f"{name}.rels"))
             for entry in self._archive.xml(listing).iterchildren("{*}Relationship") if listing else ():
                 if entry.get("TargetMode") != "External":
-                    path = posixpath.normpath(posixpath.join("/", folder, entry.get("Target", ""))).lstrip("/")
+                    written = entry.get("Target", "")
+                    path = posixpath.normpath(posixpath.join("/", folder, written)).lstrip("/")
                     kind = entry.get("Type", "").rpartition("/")[2]
-                    found[entry.get("Id", "")] = kind, self._names.get(_normalized(path), path)
+                    found[entry.get("Id", "")] = kind, self._names.get(_normalized(path), written)
         return self._relationships[part]
 
 

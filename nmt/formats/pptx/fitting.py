@@ -13,6 +13,7 @@ from nmt.formats.pptx.styles import Styles, found, number, setting
 
 SCALES = (1, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.65)
 MIN_POINTS = 8
+MAX_SLIDE_CHARACTERS = 100_000  # far more than a slide can show; measuring more would only cost memory
 
 _STRETCHES = (1, 0.95, 1.06)  # the text should fit in a narrower or wider font too, because widths are estimated
 _INSETS = {"lIns": 91_440, "rIns": 91_440, "tIns": 45_720, "bIns": 45_720}  # the defaults, in EMU
@@ -98,6 +99,8 @@ class Box:
 
 def boxes(root: Element, styles: Styles, slide_height: float) -> Iterator[Box]:
     """The boxes of a slide or of SmartArt's drawing, apart from those whose size is unknown."""
+    if sum(len(text.text or "") for text in root.iter("{*}t")) > MAX_SLIDE_CHARACTERS:
+        return
     for body in root.iterfind(".//{*}sp/{*}txBody"):
         shapes = styles.shapes(body)
         for extent in (found(shapes, "{*}txXfrm/{*}ext") or found(shapes, "{*}spPr/{*}xfrm/{*}ext"))[:1]:

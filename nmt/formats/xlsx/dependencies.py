@@ -25,6 +25,8 @@ from nmt.formats.xlsx.functions import CRITERIA, IGNORED, RETURNED, SHOWS_FORMUL
 from nmt.formats.xlsx.kept import KeptTexts
 from nmt.formats.xlsx.tables import Table
 
+MAX_AREAS = 500_000  # that one formula and all defined names refer to
+
 _UNKNOWN = "\0"  # stands for a computed part of a text
 _CRITERION = re.compile(r"(<>|[<>]=?|=?)(.*)", re.DOTALL)
 _NUMBER = re.compile(r"[-+]?[0-9.]+%?")
@@ -35,7 +37,7 @@ class Place(NamedTuple):
     """Where a formula stands."""
 
     sheet: int
-    description: str  # for the warning
+    description: str  # for the warning; short, because one is stored for each text that stays
     reach: Reach = NOWHERE
     cell: Area | None = None
     is_list: bool = False  # it gives the choices of a drop-down list
@@ -51,14 +53,19 @@ class Dependencies:
         self._sheets = {sheet.name.casefold(): number for number, sheet in enumerate(cells.sheets)}
         self._everything = [Area(number) for number in range(len(cells.sheets))]
         self._resolved: dict[tuple[int, str], list[Area]] = {}
-        self._depth = 0
+        self._depth = self._areas = 0  # of the present formula
+        self._resolved_areas = 0
+        self._keeps_everything = False
 
     def read(self, formula: str, place: Place) -> None:
+        if self._keeps_everything:
+            return
         try:
-            self._depth = 0
+            self._depth = self._areas = 0
             self._keep(self._refer(parse_formula(formula), place), place)
         except UnreadableError:
             self._keep(self._everything, place)
+            self._keeps_everything = True
 
     def _keep(self, areas: list[Area], place: Place) -> None:
         self.kept.keep(areas, place.description)
@@ -68,9 +75,10 @@ class Dependencies:
         if (depth := self._depth) > MAX_DEPTH:
             raise UnreadableError
         self._depth += 1
-        operands = [self._operand(term, place) for term in terms if term.kind != "sign"]
-        self._depth, areas = depth, [area for operand in operands for area in operand]
-        self.kept.count_steps(len(areas))
+        areas: list[Area] = []
+        for term in terms:
+            areas += self._counted(self._operand(term, place)) if term.kind != "sign" else ()
+        self._depth = depth
         signs = [term.value for term in terms if term.kind == "sign" and term.value != "@"]
         areas = bounds(areas) if ":" in signs else areas
         if set(signs) <= {":"}:
@@ -82,6 +90,13 @@ class Dependencies:
         elif not (is_comparison and literals[0].kind == "number"):  # any text is greater than any number
             self._keep(areas, place)
         return []
+
+    def _counted(self, areas: list[Area]) -> list[Area]:
+        self.kept.count_steps(len(areas))
+        self._areas += len(areas)
+        if self._areas + self._resolved_areas > MAX_AREAS:
+            raise UnreadableError
+        return areas
 
     def _operand(self, term: Term, place: Place) -> list[Area]:
         if term.kind == "call":
@@ -111,6 +126,7 @@ class Dependencies:
         if (sheet, name) not in self._resolved:
             self._resolved[sheet, name] = []  # in case it refers to itself
             self._resolved[sheet, name] = self._refer(parse_formula(formula), Place(sheet, place.description, ANYWHERE))
+            self._resolved_areas += 1 + len(self._resolved[sheet, name])
         return self._resolved[sheet, name]
 
     def _call(self, name: str, arguments: tuple[list[Term], ...], place: Place) -> list[Area]:
@@ -159,7 +175,7 @@ class Dependencies:
             return self._everything
         # The choices of a list that depends on another one are looked up by name.
         names = [*self._tables, *(name for _, name in self._names if not name.startswith("_xlnm."))]
-        return [area for name in names for area in self._named(name, place.sheet, place)]
+        return [area for name in names for area in self._counted(self._named(name, place.sheet, place))]
 
     def _spelled(self, terms: list[Term], place: Place) -> str:
         """The value of a concatenation, with `_UNKNOWN` for all but literals and single cells that hold text."""

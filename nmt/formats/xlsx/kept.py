@@ -13,7 +13,8 @@ from nmt.errors import LimitError
 from nmt.formats.xlsx.areas import Area
 from nmt.formats.xlsx.cells import Cells
 
-MAX_PATTERNS, MAX_VALUES = 200, 100_000  # past these, a compared text stays whether it matches or not
+# Past these three, a compared text stays whether it matches or not.
+MAX_PATTERNS, MAX_VALUES, MAX_VALUE_LENGTH = 200, 100_000, 255
 MAX_STEPS = 50_000_000  # each is one column or sheet that one reference covers
 
 _WILDCARD = re.compile(r"~([*?~])|(\[)")
@@ -38,7 +39,7 @@ class KeptTexts:
         self._readers.setdefault(text, reader)
 
     def compare(self, areas: Iterable[Area], value: str, reader: str, *, wildcards: bool) -> None:
-        if len(self._patterns) >= MAX_PATTERNS or len(self._values) >= MAX_VALUES:
+        if len(self._patterns) >= MAX_PATTERNS or len(self._values) >= MAX_VALUES or len(value) > MAX_VALUE_LENGTH:
             return self.keep(areas, reader)
         self._values.setdefault(_folded(value), reader)
         if wildcards and re.search("[*?~]", value):

@@ -17,7 +17,7 @@ _TEXT = re.compile(rf"((?:&&|{_FIELD}|[^&])++)|&\"[^\"]*\"|&[0-9]+|&K.{{6}}|&.?"
 
 def translate_labels(sheet: Element, walk: Walk) -> None:
     for header in sheet.iterfind("{*}headerFooter/*"):
-        if written := header.text:
+        if (written := header.text) and len(written) <= 10 * _MAX_HEADER_LENGTH:  # some programs allow more than Excel
             translation = _TEXT.sub(lambda match: _header_text(match, walk), written)
             header.text = _within(_MAX_HEADER_LENGTH, written, translation, walk)
     for validation in sheet.iter("{*}dataValidation"):

@@ -5,7 +5,7 @@ import re
 from nmt.formats.archive import Archive, Element
 from nmt.formats.office.inlines import local_name
 from nmt.formats.office.package import Package
-from nmt.formats.xlsx.areas import NOWHERE, Area, Reach, area_of, areas_of, bounds
+from nmt.formats.xlsx.areas import NOWHERE, Area, Reach, area_of, areas_of, bounds, column_letters
 from nmt.formats.xlsx.cells import Cells
 from nmt.formats.xlsx.dependencies import Dependencies, Place
 from nmt.formats.xlsx.kept import KeptTexts
@@ -49,7 +49,7 @@ class Readers:
         for formula, element, cell in self._cells.formulas(sheet):
             filled = area_of(ref, sheet) if (ref := formula.get("ref")) else cell
             reach = Reach.over(filled, cell) if formula.get("t") == "shared" else NOWHERE
-            place = Place(sheet, f"the formula in {name}!{element.get('r')}", reach, cell)
+            place = Place(sheet, f"the formula in {name}!{column_letters(cell.left)}{cell.top}", reach, cell)
             self._dependencies.read(formula.text or "", place)
             if formula.get("t") == "array" or element.get("t") in ("s", "inlineStr"):  # results that look like text
                 self.kept.keep([filled], place.description)
@@ -62,7 +62,7 @@ class Readers:
                 continue
             is_validation = local_name(group) == "dataValidation"
             kind = "data validation" if is_validation else "conditional format"
-            description = f"the {kind} of {self._cells.sheets[sheet].name}!{addresses.split()[0]}"
+            description = f"the {kind} of {self._cells.sheets[sheet].name}!{addresses.split()[0][:30]}"
             # Programs differ in whether the formula is written for the first range or for the corner of them all.
             around = bounds(areas)[0]
             reach = Reach(*map(max, Reach.over(around, areas[0]), Reach.over(around, around)))
@@ -101,11 +101,11 @@ class Readers:
     def _keep_headers(self) -> None:
         """A header is translated only if its column, and each other column of that name, can be renamed."""
         for table in self.tables:
-            reader = f"the query of the table {table.name}" if table.is_query else self._dependencies.fixed_columns
+            reader = f"the query of the table {table.name[:40]}" if table.is_query else self._dependencies.fixed_columns
             for name, cell in table.headers():
                 if reader or self._cells.text_at(cell) != name:
-                    self.kept.keep([cell], reader or f"the table {table.name}")
-                    self.kept.keep_text(name, reader or f"the table {table.name}")
+                    self.kept.keep([cell], reader or f"the table {table.name[:40]}")
+                    self.kept.keep_text(name, reader or f"the table {table.name[:40]}")
         for names in spellings(self.tables).values():
             if reader := next(filter(None, map(self.kept.reader, names)), None):
                 for name in names:

@@ -23,7 +23,7 @@ KEPT = "This was not translated, because {} depends on it."
 MORE_KEPT = "{:,} more texts were not translated, because formulas or rules depend on them."
 WOULD_MATCH = "This was not translated, because its translation would change the result of {}."
 MAX_REPORTS = 1000  # of texts that are kept
-MAX_CELL_LENGTH = 32_767
+MAX_CELL_LENGTH, MAX_SHEET_NAME = 32_767, 255
 
 
 def parse_xlsx(content: bytes) -> Document[bytes]:
@@ -42,7 +42,9 @@ class _Workbook:
         self.package = package = Package(walk.archive)
         self.main, root = package.main("workbook", "Excel workbook")
         entries = list(root.iterfind("{*}sheets/{*}sheet"))
-        names = {package.target(self.main, entry): unescaped(entry.get("name", "")) for entry in entries}
+        names = {
+            package.target(self.main, entry): unescaped(entry.get("name", ""))[:MAX_SHEET_NAME] for entry in entries
+        }
         if len(names) < len(entries):
             raise walk.archive.damaged("two of its sheets are the same part")
         sheets = [Sheet(name, StreamedPart(part, "sheetData")) for part, name in names.items()]

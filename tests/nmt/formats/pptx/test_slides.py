@@ -58,7 +58,7 @@ def test_every_copy_is_translated_and_other_parts_are_copied():
     [
         strict(DECK),
         replaced(DECK, ("<a:", "<ns0:"), ("</a:", "</ns0:"), ("xmlns:a=", "xmlns:ns0=")),
-        replaced(DECK, ("First title", 'Fir</a:t></a:r><a:r><a:rPr lang="en-GB" dirty="0" err="1"/><a:t>st title')),
+        replaced(DECK, ("First title", 'Fir</a:t></a:r><a:r><a:rPr lang="en-GB" baseline="0" err="1"/><a:t>st title')),
         replaced(DECK, ('Target="slides/s9.xml"', 'Target="/PPT/Slides/s%39.xml"'), ("<p:sp>", "\r\n  <p:sp>")),
     ],
     ids=["strict", "prefixes", "split runs", "absolute names and indentation"],
@@ -96,7 +96,7 @@ def test_a_target_from_right_to_left_turns_the_paragraphs():
 
 
 def test_a_missing_slide_is_named():
-    with pytest.raises(InputError, match=r"its part ppt/slides/s9\.xml is missing"):
+    with pytest.raises(InputError, match=r"its part slides/s9\.xml is missing"):
         parse_pptx(zipped({name: part for name, part in unzipped(DECK).items() if name != FIRST}))
 
 
