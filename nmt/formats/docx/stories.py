@@ -30,6 +30,8 @@ def _visit(walk: Walk) -> None:
                 translated = runs.translate(paragraph, walk.translate_once if has_copy else walk.translate)
                 if walk.proofing:
                     mark_paragraph(paragraph, walk.proofing, translated=translated)
+            for picture in root.iter("{*}docPr"):
+                walk.translate_attributes(picture, "title", "descr")
     for name in (name for name in names if kinds[name] == "styles"):
         with walk.editing(name) as root:
             if walk.proofing:

@@ -179,6 +179,11 @@ def test_both_copies_of_a_text_box_get_one_translation():
     assert parsed(f"<w:del>{text_box(paragraph(run('Kasten')))}</w:del>").blocks == []
 
 
+def test_alt_text_is_translated():
+    document = parsed(run_of('<w:drawing><docPr name="Bild 1" descr="Ein Haus"/></w:drawing>'))
+    assert select(shouted(document), "//docPr/@*") == ["Bild 1", "EIN HAUS"]
+
+
 def test_a_bookmark_stays_around_its_words_when_its_ends_swap():
     start, end = '<w:bookmarkStart w:id="1" w:name="hier"/>', '<w:bookmarkEnd w:id="1"/>'
     document = parsed(run("a"), start, run("b"), end, run("c"))
