@@ -46,7 +46,7 @@ def plan_tasks(inputs: Sequence[Path], output: Path | None, format: Format | Non
                 folder = output / path.resolve().name if several else output
             else:
                 unnamed.append(folder := Path(f"{path.resolve()}.{language}"))
-            names = _names_in(path, folder, format)
+            names = _names_in(path, output or folder, format)
             tasks += [Task(path / name, folder / name, _format_in_folder(name, format)) for name in names]
         else:
             beside = path.with_suffix(f".{language}{path.suffix}")

@@ -142,7 +142,8 @@ def parse_file(content: bytes, format: Format, encoding: str | None = None, targ
         return row.parse(content, target_lang)
     if not encoding and is_binary(content):
         raise InputError(
-            f"The file is not text: it holds NUL bytes. These types are supported: {', '.join(SUFFIXES)}. "
+            f"The file is not text: it holds NUL bytes. If it is one of {', '.join(SUFFIXES)}, "
+            "give it that extension or name its format. "
             "If it is UTF-16 without a byte-order mark, give utf-16-le in the encoding option."
         )
     document = parse(checked("The file", decoded(content, encoding, row.declarations)), format, target_lang)
