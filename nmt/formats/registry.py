@@ -80,7 +80,8 @@ FORMATS = {row.name: row for row in _TABLE}
 SUFFIXES = {suffix: row.name for row in _TABLE for suffix in row.suffixes}
 TEXT_FORMATS = tuple(row.name for row in _TABLE if not row.binary)
 if TYPE_CHECKING:
-    Format = TextFormat = str
+    Format = str
+    TextFormat = str
 else:  # so that requests are validated against the table, and OpenAPI lists it
     Format, TextFormat = Literal[tuple(FORMATS)], Literal[TEXT_FORMATS]
 
