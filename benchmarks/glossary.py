@@ -1,103 +1,116 @@
-"""Compares docnmt's glossary with lexically constrained decoding (Post and Vilar 2018).
+"""Measures a glossary of 200 terms of trade and engineering, on model-written sentences that have each of them.
 
-Terms are pairs of long words that nearly always occur together in the corpus. Each test sentence has one term.
+python -m benchmarks.glossary en de --show
+python -m benchmarks.glossary pt en --model pt-en-firefox
+python -m benchmarks.glossary de en --speed
 
-python -m benchmarks.glossary --model en-de-sentence --corpus newstest2017/test
+A sentence's row names the terms that apply in it, so the count does not rest on docnmt's own matching. `--show` prints
+the translations, whose grammar a reader must judge. `--speed` times glossaries at the limits, and needs no model.
 """
 
 import argparse
-import re
+import csv
 import time
-from collections import Counter
-from collections.abc import Callable
-from itertools import groupby, product, zip_longest
-from typing import NamedTuple
+import unicodedata
+from pathlib import Path
+from random import Random
 
-import numpy as np
+from sacrebleu import corpus_chrf
 
-from docnmt import ModelPool, Options
-from nmt.pipeline.translator import Translator
-from nmt.safeguards.characters import resolve_unknown
-from nmt.text_model import UNKNOWN, Context
-from train.corpus import Corpus, Pair
-from train.metrics import corpus_bleu
-
-CONSTRAINED_BEAM = 10  # the method needs more beams than the term has tokens
+from docnmt import Hardware, ModelPool, Options
+from nmt.languages.pair import LanguagePair
+from nmt.results import MAX_TERMS
+from nmt.safeguards.glossary.matching import Glossary
 
 
-class Beam(NamedTuple):
-    met: int  # how many of the term's tokens it has written
-    total: float
-    tokens: tuple[int, ...]
-    parent: int
+def read_rows(name: str) -> list[dict[str, str]]:
+    with Path(__file__).with_name(name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
 
 
-def find_terms(pairs: list[Pair]) -> list[tuple[Pair, str, str]]:
-    words = [[set(re.findall(r"\b[^\W\d]{6,}\b", text)) for text in (p.source, p.target)] for p in pairs]
-    sources, targets = (Counter(word for both in words for word in both[side]) for side in (0, 1))
-    together = Counter(term for both in words for term in product(*both))
-    found, used = [], set()
-    for pair, (read, written) in zip(pairs, words, strict=True):
-        for source, target in sorted(product(read - written, written - read)):
-            count = together[source, target]
-            if count >= 4 and 2 * count > 0.8 * (sources[source] + targets[target]) and source not in used:
-                found.append((pair, source, target))
-                used.add(source)
-                break
-    return found
+def has_term(translation: str, term: str, is_verb: bool) -> bool:
+    """Whether each word of the term is there, without its accents and its ending. A verb need only keep a syllable."""
+    text, words = (
+        unicodedata.normalize("NFD", own.lower()).encode("ascii", "ignore").decode() for own in (translation, term)
+    )
+    if is_verb:
+        stem = words.removeprefix("to ").split()[0][:-2]
+        return any(stem[start : start + 4] in text for start in range(max(1, len(stem) - 3)))
+    return all(word[: max(3, len(word) - 2)] in text for word in words.split())
 
 
-def constrained(translator: Translator, sentence: str, term: str) -> str:
-    """Decode with dynamic beam allocation: hypotheses are grouped by `met`, and the groups share the beam."""
-    engine, vocabulary = translator.engine, translator.engine.subwords.target
-    model_input = translator.builder.build(engine.subwords.source.encode(sentence), Context())
-    goal = engine.goal("translate", model_input)
-    decoding, eos = engine.decoding("translate", [model_input], [goal]), vocabulary.eos
-    phrase, best = vocabulary.encode(term), (-np.inf, tuple[int, ...]())
-    beams = [Beam(0, 0.0, tuple(goal.beginning), 0)]
-    for length in range(1, goal.limit):
-        next_required = [[*phrase, eos][beam.met] for beam in beams]
-        last, parents = np.array([[b.tokens[-1] for b in beams]]), np.array([[b.parent for b in beams]])
-        ranked, candidates = decoding.step(last, parents, last >= 0, np.array([next_required]), CONSTRAINED_BEAM), []
-        divisor = engine.manifest.search.divisor(length)
-        for i, beam in enumerate(beams):
-            options = dict(zip(ranked.ids[0, i].tolist(), ranked.log_probs[0, i].tolist(), strict=True))
-            for token, log_prob in (options | {next_required[i]: float(ranked.wanted[0, i])}).items():
-                met = beam.met if beam.met == len(phrase) else beam.met + 1 if token == next_required[i] else 0
-                if token != eos:
-                    candidates.append(Beam(met, beam.total + log_prob, (*beam.tokens, token), i))
-                elif beam.met == len(phrase):
-                    best = max(best, ((beam.total + log_prob) / divisor, beam.tokens))
-        banks = [list(bank) for _, bank in groupby(sorted(candidates, reverse=True), lambda beam: beam.met)]
-        beams = [beam for rank in zip_longest(*banks) for beam in rank if beam][:CONSTRAINED_BEAM]
-        if max(beam.total for beam in beams if beam.met == beams[0].met) / divisor < best[0]:
-            break
-    return resolve_unknown(vocabulary.decode(best[1], UNKNOWN), translator.scorer(), translator.languages.target)
+def measure_translations(source: str, target: str, model: str, sentences: list[dict[str, str]], show: bool) -> None:
+    terms = {row["en"]: row for row in read_rows("glossary_terms.tsv")}
+    glossary = {row[source]: row[target] for row in terms.values()}
+    translator = ModelPool([model], Hardware(threads=1)).translator()
+    print(f"{translator.name}, {len(sentences)} sentences\n")
+    print("| Glossary | Terms used | chrF | Sentences with a warning | CPU seconds |\n|---|--:|--:|--:|--:|")
+    for name, options in (("None", Options()), (f"{len(glossary)} terms", Options(glossary=glossary))):
+        started = time.process_time()
+        segments = [own for [own] in translator.translate_documents([[row[source]] for row in sentences], options)]
+        seconds = time.process_time() - started
+        used = [
+            [
+                has_term(segment.translation, terms[term][target], term.startswith("to "))
+                for term in row["terms"].split(",")
+            ]
+            for row, segment in zip(sentences, segments, strict=True)
+        ]
+        chrf = corpus_chrf([segment.translation for segment in segments], [[row[target] for row in sentences]]).score
+        warned = sum(bool(segment.warnings) for segment in segments)
+        print(f"| {name} | {sum(map(sum, used))} of {sum(map(len, used))} | {chrf:.1f} | {warned} | {seconds:.1f} |")
+    for segment, own in zip(segments, used, strict=True) if show else ():
+        print(f"\n{segment.source}\n{segment.translation}", "(a term is missing)" * (not all(own)), *segment.warnings)
+
+
+def measure_speed(source: str, target: str, sentences: list[str]) -> None:
+    random, rows = Random(0), read_rows("glossary_terms.tsv")
+    words = [word for sentence in sentences for word in sentence.split()]
+
+    def made_up(term: str) -> str:
+        start = "".join(random.choices("abdeiklmnorstu", k=5))
+        return (
+            term.replace("to ", f"to {start}")
+            if term.startswith("to ")
+            else (start + term.lower()).capitalize()
+            if term.istitle()
+            else start + term
+        )
+
+    glossaries = {
+        "Usual terms": {made_up(row[source]): row[target] for row in rows * (MAX_TERMS // len(rows))},
+        "Long terms": {" ".join(random.choices(words, k=random.randint(1, 40)))[:200]: "x" for _ in range(MAX_TERMS)},
+    }
+    print("| Glossary | Terms | Building (ms) | Searching a sentence (ms) |\n|---|--:|--:|--:|")
+    for name, terms in glossaries.items():
+        started = time.process_time()
+        glossary = Glossary(terms, LanguagePair.of(source, target))
+        built = time.process_time()
+        for sentence in sentences:
+            list(glossary.find(sentence))
+        searching = (time.process_time() - built) / len(sentences)
+        print(f"| {name} | {len(terms):,} | {1000 * (built - started):.0f} | {1000 * searching:.2f} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--model", default="en-de-sentence")
-    parser.add_argument("--corpus", required=True, help="a/test means a/test.de and a/test.en")
-    parser.add_argument("--sentences", type=int, default=100)
+    parser.add_argument("source", choices=["de", "en", "pt"])
+    parser.add_argument("target", choices=["de", "en", "pt"])
+    parser.add_argument("--model", help="by default the pair's own")
+    parser.add_argument("--last", type=int, default=0, help="use only so many sentences, from the end")
+    parser.add_argument("--show", action="store_true")
+    parser.add_argument("--speed", action="store_true")
     arguments = parser.parse_args()
 
-    translator = ModelPool([arguments.model]).translator()
-    tests = find_terms(list(Corpus(arguments.corpus, *translator.direction.pair.split("-"))))[: arguments.sentences]
-    methods: dict[str, Callable[[str, str, str], str]] = {
-        "no glossary": lambda text, _, __: translator.translate([text], Options()).translation,
-        "docnmt": lambda text, a, b: translator.translate([text], Options(glossary={a: b})).translation,
-        "constrained decoding": lambda text, _, term: constrained(translator, text, term),
-    }
-    print(f"{translator.name}, {len(tests)} sentences, one at a time\n")
-    print("| Method | Terms used (%) | BLEU | CPU seconds |\n|---|--:|--:|--:|")
-    for name, method in methods.items():
-        started = time.process_time()
-        outputs = [method(pair.source, source, target) for pair, source, target in tests]
-        seconds = time.process_time() - started
-        used = sum(target.lower() in output.lower() for (_, _, target), output in zip(tests, outputs, strict=True))
-        bleu = corpus_bleu(outputs, [pair.target for pair, _, _ in tests])
-        print(f"| {name} | {100 * used / len(tests):.0f} | {bleu:.1f} | {seconds:.0f} |", flush=True)
+    source, target, sentences = (
+        arguments.source,
+        arguments.target,
+        read_rows("glossary_sentences.tsv")[-arguments.last :],
+    )
+    if arguments.speed:
+        measure_speed(source, target, [row[source] for row in sentences])
+    else:
+        measure_translations(source, target, arguments.model or f"{source}-{target}", sentences, arguments.show)
 
 
 if __name__ == "__main__":

@@ -28,11 +28,11 @@ def copier(rewrite=lambda text: text, subwords=None, pair="en-de", confidence=0.
         tokens = subwords.target.encode(output)[len(given.prefix) :]
         return Hypothesis(tokens, -1.0, False, confidence)
 
-    def noise(count):
-        return [-random.expovariate(0.3) for _ in range(count)]
+    def scores(count):
+        return Scores([-random.expovariate(0.3) for _ in range(count)], [], likeliest_log_probs=[0.0] * count)
 
     engine.search = lambda inputs, *_: [done(write(given)) for given in inputs]
-    engine.score = lambda pairs, *_: [done(Scores(noise(len(output) + 1), [])) for _, output in pairs]
+    engine.score = lambda pairs, *_: [done(scores(len(output) + 1)) for _, output in pairs]
     return Translator("copier", engine, Direction(source_lang=pair[:2], target_lang=pair[3:]), checker)
 
 

@@ -21,6 +21,7 @@ from babel.units import format_compound_unit, format_unit
 from nmt.languages import cldr
 from nmt.languages.addressing import WITHOUT_REGISTERS, Addressing
 from nmt.languages.concepts import Concept
+from nmt.languages.inflection import Inflection
 
 Words = frozenset[str]
 Pattern = str  # a regular expression for the `regex` module
@@ -89,19 +90,6 @@ class TimeWords:
         return self.am != NEVER
 
 
-class NounForm(NamedTuple):
-    word: str
-    plural: bool
-
-
-@dataclass(frozen=True)
-class Inflection:
-    noun_forms: Callable[[str], Iterable[NounForm]] = lambda noun: ()  # the other forms of a noun
-    plural: Callable[[str], str] | None = None  # of a term, if a rule can form it
-    adjective_ending: Pattern = NEVER
-    stem_before_suffix: Pattern = NEVER  # matches a noun; group 1 is what remains of it before a derivational suffix
-
-
 @dataclass(frozen=True)
 class Spelling:
     capitalises_nouns: bool = False
@@ -160,7 +148,7 @@ class Language:
     numbers: NumberWords = field(default_factory=NumberWords)
     times: TimeWords = TimeWords()
     concepts: Mapping[str, Concept] = field(default_factory=dict)  # by the names in `concepts`; the first match wins
-    inflection: Inflection = Inflection()
+    inflection: Inflection = field(default_factory=Inflection)
     spelling: Spelling = Spelling()
     writing: Writing = Writing()
     commands: Commands = Commands()

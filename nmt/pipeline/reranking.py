@@ -8,7 +8,7 @@ from nmt.context.modes import Direct, Items, TranslatedSentence
 from nmt.context.word_changes import WordChanges
 from nmt.languages.scripts import count_words
 from nmt.results import Segment
-from nmt.safeguards import rephrasing
+from nmt.safeguards import fragments, rephrasing
 from nmt.safeguards.attempts import Part
 from nmt.safeguards.dispatch import Dispatcher, Job, Translated
 from nmt.safeguards.faults import Fault
@@ -24,9 +24,6 @@ class _Draft(NamedTuple):
     translated: Translated
     context: Context[Neighbour]
     evidence: Sequence[Evidence]  # for those of its parts that could be scored
-
-    def verdict(self, translation: str) -> Verdict:
-        return max((part.verdict(self.translated.source, translation) for part in self.evidence), default=Verdict())
 
 
 class Reranked(Direct):
@@ -60,11 +57,16 @@ class Reranked(Direct):
         for segment in segments:
             drafts = self._drafts[segment.source]
             draft = drafts.get(segment.translation) or next(iter(drafts.values()))  # it has been revised
-            doubts = draft.verdict(segment.translation).doubts(segment.source, segment.translation)
+            doubts = self._verdict(draft, segment.translation).doubts(segment.source, segment.translation)
             if doubts and (doubts[0].source or doubts[0].translation or Fault.UNSURE.doubt not in segment.doubts):
                 segment.doubts = [*(doubt for doubt in segment.doubts if doubt != Fault.UNSURE.doubt), *doubts]
                 segment.warnings = [doubt.message for doubt in segment.doubts]
         self._drafts = {}
+
+    def _verdict(self, draft: _Draft, translation: str) -> Verdict:
+        mask = self.dispatcher.mask(draft.translated.source)
+        texts = fragments.without_terms(mask, self.dispatcher.setting, translation)
+        return max((part.verdict(*texts) for part in draft.evidence), default=Verdict())
 
     def _case(self, source: str, output: Output) -> Case:
         return Case(source, output.text, self._model.source.without_hints(output.text))
@@ -73,7 +75,11 @@ class Reranked(Direct):
         """A model alone would only choose its first translation again, so this needs the reverse model's opinion."""
         result = draft.translated.result
         is_short = len(result.parts) == 1 and count_words(result.parts[0].text) <= MAX_WORDS
-        return is_short and any(part.reverse for part in draft.evidence) and draft.verdict(result.translation).risk > 1
+        return (
+            is_short
+            and any(part.reverse for part in draft.evidence)
+            and self._verdict(draft, result.translation).risk > 1
+        )
 
     def _improved(self, drafts: Sequence[_Draft]) -> list[_Draft]:
         """Each draft, or its second candidate if that is better and has passed the safeguards."""

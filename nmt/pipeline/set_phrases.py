@@ -10,7 +10,6 @@ from nmt.document.spans import Edit
 from nmt.languages import cldr
 from nmt.languages.pair import LanguagePair
 from nmt.languages.phrases import phrases
-from nmt.languages.profile import NEVER
 from nmt.pipeline.segments import with_edits
 from nmt.results import Segment
 from nmt.safeguards.casing import capitalise
@@ -123,7 +122,7 @@ class SetPhrases:
         )  # other languages may have no articles, or suffixes
         if is_label and (source[0].isdigit() or source[0].lower() in cldr.spelled_numbers(self._source.code)):
             return segment  # the article stands for the number
-        is_alone = len(rest) == 1 or (rest and self._target.inflection.adjective_ending == NEVER)
+        is_alone = len(rest) == 1 or (rest and not self._target.inflection.declines_adjectives)
         if not (is_label and is_alone and first.lower() in self._target.commands.articles):
             return segment
         return with_edits(segment, [Edit(0, len(first) + 2, rest[0][:1].upper())])

@@ -27,10 +27,14 @@ from nmt.text_model import UNKNOWN, Output
 IN_PARTS = "The sentence is over the model's length and was translated in parts."
 UNREADABLE = "Characters that the model's vocabulary lacks may be missing or changed."
 UNWRITABLE = "The model wrote a character that its vocabulary lacks, which is left out."
+TERM_PUT_IN = "The model did not use these glossary terms, so check where they stand: "
+TERM_LEFT_OUT = "The translation lacks these glossary terms: "
 # Against the weights of `Fault`. Putting a span back by guesswork is no better than losing a fact, and is worse than
 # losing a name, since what looks like a name may be a word.
 MISHANDLED_WEIGHT, LOST_FACT_WEIGHT, LOST_NAME_WEIGHT = 3, 3, 2
+UNUSED_TERM_WEIGHT = 5  # the user has asked for it
 MAX_RETRIES = 2
+TERM_RETRIES = 2  # further ones, while a glossary term is missing
 MIN_JUDGED_TOKENS = 4  # the confidence of a shorter output says too little
 
 
@@ -65,6 +69,7 @@ class _Candidate(NamedTuple):
     @property
     def penalty(self) -> int:
         spans = MISHANDLED_WEIGHT * len(self.restored.mishandled) + len(self.restored.copied)
+        spans += UNUSED_TERM_WEIGHT * len(self.restored.unused)
         facts = sum(LOST_NAME_WEIGHT if fact.kind == "name" else LOST_FACT_WEIGHT for fact in self.lost)
         return sum(fault.weight for fault in self.faults) + spans + facts
 
@@ -88,24 +93,27 @@ def bare(sentence: str, setting: Setting) -> Attempts:
 def safeguarded(mask: Mask, setting: Setting) -> Attempts:
     """A later attempt replaces an earlier one only if its faults weigh less."""
     sentence, model = mask.sentence, setting.model
-    untranslated = restore(mask.text, mask, setting).text if mask.has_terms or mask.has_forms else sentence
+    untranslated = restore(mask.text, mask, setting).text if mask.terms or mask.has_forms else sentence
     if not mask.translatable:
         return Result(untranslated)
     doubts = [Doubt(kind="length", message=IN_PARTS)] * (model.count_tokens(mask.text) > model.max_tokens)
     tried, troubled, losses = [rephrasing.usual_form(mask.text, setting)], set[str](), Counter[Fact]()
-    best = yield from _attempt(mask, tried[0], setting, with_context=True)
+    unused = Counter[str]()
+    best = latest = yield from _attempt(mask, tried[0], setting, with_context=True)
 
-    while best.penalty and len(tried) <= MAX_RETRIES:
+    while best.penalty and len(tried) <= MAX_RETRIES + TERM_RETRIES * bool(best.restored.unused):
         troubled |= {*best.restored.mishandled, *best.restored.copied}
         losses.update(best.lost)
-        mask = mask_sentence(sentence, setting, troubled, losses)
+        unused.update({term.key for term in latest.restored.unused})
+        mask = mask_sentence(sentence, setting, troubled, losses, unused)
         forms = rephrasing.forms(mask.text, setting, copied=Fault.COPIED in best.faults)
-        useful = forms if best.faults or best.restored.mishandled or best.lost else forms[:1]
+        useful = forms if best.faults or best.restored.mishandled or best.lost or best.restored.unused else forms[:1]
         if (form := next((form for form in useful if form not in tried), None)) is None:
             break
         tried.append(form)
         # Context is kept for a fault in one word, but it may be the very cause of a derailed sentence.
         retry = yield from _attempt(mask, form, setting, with_context=not best.faults - {Fault.SHORT, Fault.UNSURE})
+        latest = retry
         if best.is_verbatim and retry.is_verbatim:
             continue  # with a capital and a full stop, the same copy could pass for a name
         margin = model.habits.no_copy_margin + model.habits.no_copy_margin_per_word * count_words(mask.text)
@@ -164,6 +172,11 @@ def _doubts(mask: Mask, chosen: _Candidate) -> list[Doubt]:
         listed = ", ".join(dict.fromkeys(chosen.restored.mishandled))
         message = f"The model lost, changed or repeated these, so check where they stand: {listed}"
         doubts.append(_about("protected", message, chosen.restored.mishandled, mask.sentence, chosen.restored.text))
+    for is_verb, message in ((False, TERM_PUT_IN), (True, TERM_LEFT_OUT)):
+        if terms := [term for term in chosen.restored.unused if term.entry.is_verb == is_verb]:
+            listed = ", ".join(dict.fromkeys(term.entry.target for term in terms))
+            words = [word for term in terms for word in (term.source, term.text)]
+            doubts.append(_about("protected", message + listed, words, mask.sentence, chosen.restored.text))
     if chosen.restored.unknown:
         doubts.append(Doubt(kind="characters", message=UNWRITABLE))
     return doubts + (mask.facts.doubts(chosen.restored.text) if chosen.lost else [])

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from nmt.results import Usage
 from nmt.safeguards import attempts, fragments
 from nmt.safeguards.attempts import Attempts, Part, Result
+from nmt.safeguards.glossary.agreement import with_agreement
 from nmt.safeguards.masking import mask_sentence
 from nmt.safeguards.setting import Setting
 from nmt.text_model import Context, Heartbeat, Neighbour, Output, Request, cancelling, wait_for
@@ -104,7 +105,10 @@ class Dispatcher:
                 self._collect(sentence)
                 waiting += submit([sentence]) - 1
                 self.heartbeat()
-        return [Translated(s.job.source, s.result, s.first_parts, s.outputs) for s in pending]
+        results = [sentence.result for sentence in pending]
+        if self.setting.glossary:
+            results = with_agreement(results, [self.mask(job.source) for job in jobs], self.setting, self.heartbeat)
+        return [Translated(s.job.source, r, s.first_parts, s.outputs) for s, r in zip(pending, results, strict=True)]
 
     def outputs(self, requests: Sequence[Request]) -> list[Output]:
         """The model's bare outputs, for a caller that will hand those it likes to `translate`."""

@@ -13,6 +13,8 @@ from nmt.safeguards import casing, characters, protected
 from nmt.safeguards.facts.check import SourceFacts
 from nmt.safeguards.facts.fact import Fact
 from nmt.safeguards.facts.showing import with_facts_shown
+from nmt.safeguards.glossary.showing import with_terms
+from nmt.safeguards.glossary.terms import Term
 from nmt.safeguards.pieces import Pieces, across_seams, free_text, join_hidden, rewrite, split, whole_text
 from nmt.safeguards.protected import Kept
 from nmt.safeguards.setting import Setting
@@ -35,9 +37,12 @@ class Mask:
     in_capitals: bool
     capitalised: bool
     facts: SourceFacts
-    has_terms: bool  # of the glossary
     has_forms: bool  # some facts are shown as the target language writes them
     translatable: bool  # it has words besides its protected spans
+
+    @property
+    def terms(self) -> list[Term]:
+        return [piece for piece in self.pieces if isinstance(piece, Term)]
 
     @property
     def kept(self) -> list[Kept]:
@@ -45,23 +50,28 @@ class Mask:
 
 
 def mask_sentence(
-    sentence: str, setting: Setting, troubled: Collection[str] = (), losses: Mapping[Fact, int] = MappingProxyType({})
+    sentence: str,
+    setting: Setting,
+    troubled: Collection[str] = (),
+    losses: Mapping[Fact, int] = MappingProxyType({}),
+    unused: Mapping[str, int] = MappingProxyType({}),
 ) -> Mask:
     """What earlier attempts got wrong is shown another way.
 
-    `troubled` holds such protected spans, and `losses` says for each fact how many attempts have lost it.
+    `troubled` holds such protected spans. `losses` and `unused` say for each fact and for each glossary term how many
+    attempts have lacked it.
     """
     languages, vocabulary = setting.languages, setting.model.source
     head, core, tail = protected.peel(sentence)
-    facts = SourceFacts(sentence, setting.reading, [(start, end) for start, end, _ in setting.glossary.find(sentence)])
+    facts = SourceFacts(sentence, setting.reading, [(term.start, term.end) for term in setting.glossary.find(sentence)])
     pieces = with_facts_shown(core, len(head), facts.facts, losses)
     has_forms = whole_text(pieces) != core
     pieces = split(pieces, across_seams(partial(protected.find_hidden, languages=languages), languages.source))
     pieces = rewrite(pieces, lambda text: characters.tidy(text, vocabulary, languages))
     prose = free_text(pieces)
-    pieces = split(pieces, setting.glossary.find)
+    pieces = with_terms(pieces, setting, unused)
     pieces = split(pieces, across_seams(partial(protected.find_identifiers, languages=languages), languages.source))
-    has_terms = any(isinstance(piece, Kept) and piece.needed == "at least once" for piece in pieces)
+    has_terms = any(isinstance(piece, Term) for piece in pieces)
     is_acronym_term = has_terms and _letters(prose) <= casing.MAX_ACRONYM
     in_capitals = casing.is_capitals(prose, languages.source) and not is_acronym_term
     has_words = _letters(_CURRENCY_CODE.sub("", free_text(pieces))) > 1
@@ -89,7 +99,6 @@ def mask_sentence(
         in_capitals=in_capitals,
         capitalised=capitalised,
         facts=facts,
-        has_terms=has_terms,
         has_forms=has_forms,
         translatable=has_words and _letters(readable) > 0,
     )
@@ -102,6 +111,8 @@ def _letters(text: str) -> int:
 
 def _for_attempt(piece: Kept, troubled: Collection[str], setting: Setting) -> Kept:
     """How this attempt shows a protected span."""
+    if isinstance(piece, Term):
+        return piece
     if piece.needed == "if copied":
         # The model first reads the word as it is, unknown token and all, which is how it met such words in training.
         respelled = piece.text in troubled or len(piece.text) <= MAX_ALWAYS_RESPELLED

@@ -12,6 +12,7 @@ from nmt.languages.profile import Language
 from nmt.safeguards.protected import Found, Kept
 
 Pieces = list[str | Kept]
+_PLACEHOLDER = "\U0010fffc"  # free text has no private-use characters
 
 
 def split(pieces: Pieces, find: Callable[[str], Found]) -> Pieces:
@@ -27,6 +28,14 @@ def split(pieces: Pieces, find: Callable[[str], Found]) -> Pieces:
             done = end
         result.append(piece[done:])
     return [piece for piece in result if piece]
+
+
+def split_in_context(pieces: Pieces, find: Callable[[str], Found]) -> Pieces:
+    """Like `split`, but `find` sees the whole sentence, with a private-use character for each protected span."""
+    text = "".join(piece if isinstance(piece, str) else _PLACEHOLDER for piece in pieces)
+    kept = (piece for piece in pieces if isinstance(piece, Kept))
+    found = split([text], lambda text: (span for span in find(text) if _PLACEHOLDER not in text[span[0] : span[1]]))
+    return split(found, lambda text: ((*mark.span(), next(kept)) for mark in regex.finditer(_PLACEHOLDER, text)))
 
 
 def across_seams(find: Callable[[str], Found], language: Language) -> Callable[[str], Found]:
@@ -56,7 +65,7 @@ def whole_text(pieces: Pieces) -> str:
 
 
 def _is_hidden(piece: str | Kept) -> bool:
-    return isinstance(piece, Kept) and piece.shown is None
+    return isinstance(piece, Kept) and piece.shown is None and piece.needed == "once"
 
 
 def join_hidden(pieces: Pieces) -> Pieces:

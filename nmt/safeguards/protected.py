@@ -1,7 +1,7 @@
 """What must come back from translation exactly as it was."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
 
@@ -19,6 +19,12 @@ class Kept:
     shown: str | None = None  # what the model reads; None hides it behind a stand-in
     pattern: str = ""  # finds it in the output, where the model may have respelled it
     needed: Literal["once", "at least once", "if copied"] = "once"
+    written: str = field(default="", compare=False)  # its form in the output, if that may differ from `text`
+
+    @property
+    def key(self) -> Hashable:
+        """Spans with the same key may stand for each other in the output."""
+        return self
 
     def find(self, output: str) -> "Found":
         return ((*match.span(), self) for match in regex.finditer(self.pattern, output, regex.IGNORECASE))

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import regex
 
 from nmt.safeguards import casing, characters
+from nmt.safeguards.glossary.terms import Term
 from nmt.safeguards.masking import Mask
-from nmt.safeguards.pieces import Pieces, across_seams, free_text, insert, rewrite, split, whole_text
+from nmt.safeguards.pieces import Pieces, across_seams, free_text, insert, rewrite, split, split_in_context, whole_text
 from nmt.safeguards.protected import Found, Kept
 from nmt.safeguards.quotation_repair import with_marks_of
 from nmt.safeguards.setting import Setting
@@ -19,6 +20,7 @@ _NEVER_WRITTEN = regex.compile(r"[\p{Co}\ufffd\x00-\x1f]|<unk>")
 class Restored(NamedTuple):
     text: str
     mishandled: list[str]  # spans that the model lost, altered or doubled, and that were repaired in `text`
+    unused: list[Term]  # glossary terms that it did not write; all but verbs were put into `text`
     copied: list[str]  # words that it could not fully read, and left untranslated
     unknown: bool  # it wrote an unknown token that could not be resolved
 
@@ -30,24 +32,28 @@ def restore(output: str, mask: Mask, setting: Setting) -> Restored:
     pieces = rewrite(pieces, lambda text: characters.resolve_unknown(text, setting.model, languages.target))
     copied = [piece.text for piece in pieces if isinstance(piece, Kept) and piece.needed == "if copied"]
 
-    missing, mishandled = Counter(mask.kept), []
+    missing, mishandled, unused = Counter(piece.key for piece in mask.kept), [], []
     for place, piece in enumerate(pieces):
         if isinstance(piece, Kept):
-            missing[piece] -= 1
-            if piece.needed == "once" and missing[piece] < 0:
+            missing[piece.key] -= 1
+            if piece.needed == "once" and missing[piece.key] < 0:
                 pieces[place] = ""
                 mishandled.append(piece.text)
     offset = 0  # in the model's input
     for piece, shown in zip(mask.pieces, mask.shown, strict=True):
-        if isinstance(piece, Kept) and missing[piece] > 0 and piece.needed != "if copied":
-            missing[piece] -= 1
-            mishandled.append(piece.text)
-            pieces = insert(pieces, piece, offset / max(1, len(mask.text) - len(shown)))  # as far in as it stood
+        if isinstance(piece, Kept) and missing[piece.key] > 0 and piece.needed != "if copied":
+            missing[piece.key] -= 1
+            if isinstance(piece, Term):
+                unused.append(piece)
+            else:
+                mishandled.append(piece.text)
+            if not (isinstance(piece, Term) and piece.entry.is_verb):  # the model has written a verb of its own
+                pieces = insert(pieces, piece, offset / max(1, len(mask.text) - len(shown)))  # as far in as it stood
         offset += len(shown)
-    is_unchanged = output == mask.text and not (mask.has_terms or mask.has_forms)
+    is_unchanged = output == mask.text and not (mask.terms or mask.has_forms)
     text = mask.facts.corrected(mask.sentence if is_unchanged else _joined(pieces, mask))
     text = with_marks_of(mask.sentence, text, languages)
-    return Restored(text, mishandled, copied, UNKNOWN in free_text(pieces))
+    return Restored(text, mishandled, unused, copied, UNKNOWN in free_text(pieces))
 
 
 def with_amounts(restored: Restored, mask: Mask) -> Restored:
@@ -74,9 +80,11 @@ def _recognise(output: str, mask: Mask, setting: Setting) -> Pieces:
             (*match.span(), by_number[int(match[1])]) for match in pattern.finditer(text) if int(match[1]) in by_number
         )
 
-    pieces = split([output], stand_ins)
+    for term in mask.terms:
+        output = term.in_place_of_proxy(output) if term.proxy else output
+    pieces = split([setting.stand_ins.completed(output, by_number)], stand_ins)
     for piece in sorted((piece for piece in dict.fromkeys(mask.kept) if piece.pattern), key=lambda p: -len(p.text)):
-        pieces = split(pieces, across_seams(piece.find, setting.languages.target))
+        pieces = split_in_context(pieces, across_seams(piece.find, setting.languages.target))
     # The model made up any that remain, unless they are the user's own words.
     own = setting.stand_ins.taken(mask.text) - by_number.keys()
     return rewrite(pieces, lambda text: pattern.sub(lambda match: match[0] * (int(match[1]) in own), text))
@@ -88,7 +96,7 @@ def _joined(pieces: Pieces, mask: Mask) -> str:
     small = {word for word in regex.findall(r"\w+", mask.sentence) if not word.isupper()}  # such as units
     shown = dict(zip(mask.pieces, mask.shown, strict=True))
     for before, piece, after in zip(["", *pieces], pieces, [*pieces[1:], ""], strict=False):
-        text = piece.replace(UNKNOWN, "") if isinstance(piece, str) else piece.text
+        text = piece.replace(UNKNOWN, "") if isinstance(piece, str) else piece.written or piece.text
         exact = (
             isinstance(piece, Kept)
             and piece.needed == "once"

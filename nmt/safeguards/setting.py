@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from nmt.languages.pair import LanguagePair
 from nmt.safeguards.casing import Casing
 from nmt.safeguards.facts.fact import Reading
-from nmt.safeguards.glossary import Glossary
+from nmt.safeguards.glossary.matching import Glossary
 from nmt.safeguards.stand_ins import StandIns
 from nmt.text_model import TextModel
 

@@ -1,5 +1,7 @@
 """The numbered words that a model reads in place of hidden spans."""
 
+from collections.abc import Collection
+
 import regex
 
 
@@ -13,10 +15,18 @@ class StandIns:
         exact = rf"(?<!\p{{Lu}}){before}([0-9]{{1,6}}+){after}"
         loose = rf"(?<![\p{{Latin}}\d])(?i:{before} ?([0-9]{{1,6}}+){f' ?{after}' if after else ''})(?!\p{{Latin}})"
         self.pattern = regex.compile(f"(?|{exact}|{loose})")
+        self._cut = regex.compile(rf"\b{before}([0-9]{{1,6}}+)\p{{Ll}}?\b")
         self._beginning = regex.compile(rf"(?i){before} ?([0-9]{{1,6}}+)")
 
     def write(self, number: int) -> str:
         return self._form.format(number)
+
+    def completed(self, output: str, numbers: Collection[int]) -> str:
+        """The output with the end put back on each of these stand-ins that it has only without its end."""
+        if not numbers:
+            return output
+        absent = set(numbers) - {int(match[1]) for match in self.pattern.finditer(output)}
+        return self._cut.sub(lambda cut: self.write(int(cut[1])) if int(cut[1]) in absent else cut[0], output)
 
     def taken(self, text: str) -> set[int]:
         """The numbers with which the text's own words, or their translations, could pass for a stand-in."""

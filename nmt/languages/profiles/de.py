@@ -6,12 +6,11 @@ import regex
 
 from nmt.languages.concepts import Concept
 from nmt.languages.german.addressing import ADDRESSING
+from nmt.languages.german.inflection import GermanInflection
 from nmt.languages.profile import (
     Commands,
     ContextWords,
-    Inflection,
     Language,
-    NounForm,
     NumberWords,
     Phrase,
     Scale,
@@ -22,7 +21,6 @@ from nmt.languages.profile import (
     words,
 )
 
-_UMLAUTS = {"a": "ä", "o": "ö", "u": "ü"}
 # Few words begin with Ö, and this is how they go on.
 _AFTER_O_UMLAUT = regex.compile(
     r"ster|stl|stro|l(?!ter|test|pler)|k[ou]|ff|fen|rt|d(?!il)|se\b|sen\b|sop|z|tz[it]\w*\b(?<!tzt)|nol"
@@ -42,14 +40,6 @@ _TOWN = r"(?!Euro|Stück|Dollar)(?:Bad )?\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+| (?:am|a
 
 def _guess_capital(rest: str) -> str:
     return "Ö" if _AFTER_O_UMLAUT.match(rest.lower()) else "Ä"
-
-
-def _noun_forms(noun: str) -> Iterator[NounForm]:
-    yield from (NounForm(noun + ending, plural=False) for ending in ("s", "es"))
-    yield from (NounForm(noun + ending, plural=True) for ending in ("e", "en", "n"))
-    umlauted = regex.sub(r"[aou](?=u?[^aeiouäöü]*$)", lambda vowel: _UMLAUTS[vowel[0]], noun, count=1)
-    if umlauted != noun:
-        yield from (NounForm(umlauted + ending, plural=True) for ending in ("e", "en", "er", "ern"))
 
 
 _GENDER_MARK = r"(?:[*:_·]|/-?)"
@@ -243,11 +233,7 @@ PROFILE = Language(
         "yesterday": Concept("gestern", "gestrig", "gestern"),
         "tomorrow": Concept("(?-i:morgen)", "morg", "morgen"),
     },
-    inflection=Inflection(
-        noun_forms=_noun_forms,
-        adjective_ending=r"(?<=\w{3})e[mnrs]?$",
-        stem_before_suffix=r"(\w{3,}[^\Waeiou])en?",  # Experten and -in make Expertin
-    ),
+    inflection=GermanInflection(),
     spelling=Spelling(
         capitalises_nouns=True,
         accented_capitals="ÄÖÜ",

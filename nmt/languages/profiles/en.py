@@ -1,16 +1,13 @@
 """English."""
 
-import regex
-
 from nmt.languages.concepts import Concept
 from nmt.languages.english.addressing import ADDRESSING
+from nmt.languages.english.inflection import EnglishInflection
 from nmt.languages.english.spelling import american, british
 from nmt.languages.profile import (
     Commands,
     ContextWords,
-    Inflection,
     Language,
-    NounForm,
     NumberWords,
     Phrase,
     Scale,
@@ -38,14 +35,6 @@ _NEGATIVE = (
     r"|\bfar from|out of|wrong"
 )
 _PLACE = r"\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+){0,2}"
-
-
-def _plural(term: str) -> str:
-    if regex.search(r"[^su]s$| of ", term) or not term[-1].isalpha():
-        return term
-    if regex.search(r"[^aeiou]y$", term):
-        return term[:-1] + "ies"
-    return term + ("es" if term.endswith(("s", "x", "ch", "sh")) else "s")
 
 
 PROFILE = Language(
@@ -189,7 +178,7 @@ PROFILE = Language(
         "yesterday": Concept("yesterday", "last night", "yesterday"),
         "tomorrow": Concept("tomorrow", "morning", "tomorrow"),
     },
-    inflection=Inflection(noun_forms=lambda noun: [NounForm(_plural(noun), plural=True)], plural=_plural),
+    inflection=EnglishInflection(),
     spelling=Spelling(accented_capitals="", one_letter_words=words("A"), short_negations=words("NOT")),
     commands=Commands(
         r"(?P<verb>\p{Lu}\p{Ll}+(?: on| off)?) (?P<object>(?!.*\b(?i:an?|the|and|or|to|from|with|in|into|on|of|for"

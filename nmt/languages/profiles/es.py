@@ -6,9 +6,7 @@ from nmt.languages.addressing import Addressing, Cues
 from nmt.languages.concepts import Concept
 from nmt.languages.profile import (
     ContextWords,
-    Inflection,
     Language,
-    NounForm,
     NumberWords,
     Phrase,
     Scale,
@@ -18,11 +16,38 @@ from nmt.languages.profile import (
     Writing,
     words,
 )
+from nmt.languages.romance import RomanceInflection, Verbs
 
 
-def _plurals(noun: str) -> list[NounForm]:
-    stem = noun.replace("ión", "ion").removesuffix("z") + "c" * noun.endswith("z")
-    return [NounForm(noun + "s" if noun[-1] in "aeiouáéó" else stem + "es", plural=True)]
+def _plurals(word: str) -> list[str]:
+    stem = regex.sub(r"[áéíóú](?=[ns]$)", lambda vowel: "aeiou"["áéíóú".index(vowel[0])], word)
+    if stem == word and word.endswith(("s", "x")):
+        return [word]
+    return [word + "s" if word[-1] in "aeiouáéó" else regex.sub("z$", "c", stem) + "es"]
+
+
+_INFLECTION = RomanceInflection(
+    word_plurals=_plurals,
+    links=words("a al con de del en para por sin sobre"),
+    verbs=Verbs(
+        proxy="instalar",
+        tags="base base third base base base base past past past participle participle participle "
+        "participle gerund base base",
+        endings={
+            "ar": "ar o a an amos e en é ó aron ado ada ados adas ando ará arán",
+            "er": "er o e en emos a an í ió ieron ido ida idos idas iendo erá erán",
+            "ir": "ir o e en imos a an í ió ieron ido ida idos idas iendo irá irán",
+        },
+        nouns=words("alquiler auxiliar bar deber ejemplar hogar lugar mar mujer par pilar poder radar taller titular"),
+        respelled={"ar": ((r"c\|(?=[eé])", "qu|"), (r"g\|(?=[eé])", "gu|"), (r"z\|(?=[eé])", "c|"))},
+    ),
+    determiners="el la, los las, un una, unos unas, este esta, estos estas, nuestro nuestra, todos todas",
+    before_verb=words("yo él ella usted nosotros ellos ellas ustedes no se le me también ya favor"),
+    feminine=r"\w*(?:[cstx]ión|unión|región|[dt]ad|tud|umbre|icie|ez|iz|a)(?<!\b(?:día|mapa|clima|idioma)|[lmt]ema|grama|ista)"
+    r"|base|calle|clase|clave|corriente|fase|foto|fuente|imagen|ley|llave|luz|mano|mujer|noche|orden|pared|parte|patente"
+    r"|razón|red|salud|sede|señal|serie|sucursal|torre",
+    proxy_nouns=("producto", "documento", "instrumento", "vehículo", "máquina", "botella", "lámpara", "ventana"),
+)
 
 
 PROFILE = Language(
@@ -64,7 +89,7 @@ PROFILE = Language(
         ),
     },
     name_titles=r"(?:Sra?|Dra?|Prof)\.",
-    inflection=Inflection(noun_forms=_plurals),
+    inflection=_INFLECTION,
     spelling=Spelling(one_letter_words=words("A O Y"), short_negations=words("NO NI SIN")),
     context=ContextWords(optional_words=words("el la los las un una él ella ellos ellas")),
     writing=Writing(

@@ -6,9 +6,7 @@ from nmt.languages.addressing import Addressing, Cues
 from nmt.languages.concepts import Concept
 from nmt.languages.profile import (
     ContextWords,
-    Inflection,
     Language,
-    NounForm,
     NumberWords,
     Phrase,
     Scale,
@@ -18,11 +16,29 @@ from nmt.languages.profile import (
     Writing,
     words,
 )
+from nmt.languages.romance import RomanceInflection, Verbs
 
 
-def _plurals(noun: str) -> list[NounForm]:
-    forms = [noun + "s", noun + "x"] + [noun.removesuffix("al") + "aux"] * noun.endswith("al")
-    return [NounForm(form, plural=True) for form in forms]
+def _plurals(word: str) -> list[str]:
+    if word.endswith("al"):
+        return [word.removesuffix("al") + "aux", word + "s"]
+    endings = [""] if word.endswith(("s", "x", "z")) else ["x", "s"] if word.endswith(("au", "eu")) else ["s", "x"]
+    return [word + ending for ending in endings]
+
+
+_INFLECTION = RomanceInflection(
+    word_plurals=_plurals,
+    links=words("à au aux avec de des du en par pour sans sur"),
+    verbs=Verbs(
+        proxy="installer",
+        tags="base third base base base past past participle participle participle participle gerund base base",
+        endings={"er": "er e ent ons ez ait aient é ée és ées ant era eront"},
+        nouns=words("acier atelier cahier calendrier chantier clavier courrier dossier fichier levier loyer papier"),
+        respelled={"er": ((r"g\|(?=[ao])", "ge|"), (r"c\|(?=[ao])", "ç|"))},
+    ),
+    determiners="le la, un une, ce cette",
+    before_verb=words("je j il elle on ils elles ne se"),
+)
 
 
 PROFILE = Language(
@@ -61,7 +77,7 @@ PROFILE = Language(
         ),
     },
     name_titles=r"M\.|Mme|Mlle|Dr\.?",
-    inflection=Inflection(noun_forms=_plurals),
+    inflection=_INFLECTION,
     spelling=Spelling(one_letter_words=words("À"), short_negations=words("NE NON PAS SANS")),
     context=ContextWords(optional_words=words("le la l les un une")),
     writing=Writing(

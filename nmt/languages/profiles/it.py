@@ -4,9 +4,7 @@ from nmt.languages.addressing import Addressing, Cues
 from nmt.languages.concepts import Concept
 from nmt.languages.profile import (
     ContextWords,
-    Inflection,
     Language,
-    NounForm,
     NumberWords,
     Phrase,
     Scale,
@@ -16,11 +14,27 @@ from nmt.languages.profile import (
     Writing,
     words,
 )
+from nmt.languages.romance import RomanceInflection, Verbs
 
 
-def _plurals(noun: str) -> list[NounForm]:
-    ending = {"o": "i", "e": "i", "a": "e"}.get(noun[-1])
-    return [NounForm(noun[:-1] + ending, plural=True)] if ending else []
+def _plurals(word: str) -> list[str]:
+    endings = {"io": "i", "ca": "che", "ga": "ghe", "ema": "emi", "o": "i", "e": "i", "a": "e"}
+    return [next((word.removesuffix(old) + new for old, new in endings.items() if word.endswith(old)), word)]
+
+
+_INFLECTION = RomanceInflection(
+    word_plurals=_plurals,
+    links=words("a al con da del della di in per senza su"),
+    verbs=Verbs(
+        proxy="installare",
+        tags="base base third base base base participle participle participle participle gerund base",
+        endings={"are": "are o a ano iamo i ato ata ati ate ando erà"},
+        nouns=words("affare cellulare esemplare mare titolare"),
+        respelled={"are": ((r"(?<=[cg])\|(?=[ei])", "h|"), (r"i\|i", "|i"))},
+    ),
+    determiners="il la, i le, un una, questo questa",
+    before_verb=words("io lui lei noi voi loro non si"),
+)
 
 
 PROFILE = Language(
@@ -61,7 +75,7 @@ PROFILE = Language(
         ),
     },
     name_titles=r"(?:Sig|Dott|Avv|Ing)\.(?:ra|ssa)?",
-    inflection=Inflection(noun_forms=_plurals),
+    inflection=_INFLECTION,
     spelling=Spelling(one_letter_words=words("A E È I O"), short_negations=words("MAI NON")),
     context=ContextWords(optional_words=words("il lo la l i gli le un uno una lui lei loro esso essa essi esse")),
     writing=Writing(quotation_marks=(("«", "»"), ("“", "”")), after_suspended_hyphen=words("e o")),

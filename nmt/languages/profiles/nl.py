@@ -2,11 +2,10 @@
 
 from nmt.languages.addressing import Addressing, Cues
 from nmt.languages.concepts import Concept
+from nmt.languages.inflection import Form, Inflection
 from nmt.languages.profile import (
     ContextWords,
-    Inflection,
     Language,
-    NounForm,
     NumberWords,
     Phrase,
     Scale,
@@ -16,6 +15,17 @@ from nmt.languages.profile import (
     Writing,
     words,
 )
+
+
+class _Inflection(Inflection):
+    """A plural is recognised with either ending. No rule says which one to write."""
+
+    def noun_forms(self, term: str) -> list[Form]:
+        return [Form(term, "base"), *(Form(term + ending, "plural") for ending in ("en", "s"))]
+
+    def plurals(self, term: str) -> list[str]:
+        return []
+
 
 PROFILE = Language(
     relative_length=1.1,
@@ -55,7 +65,7 @@ PROFILE = Language(
         ),
     },
     name_titles=r"(?:[Dd]hr|[Mm]evr)\.",
-    inflection=Inflection(noun_forms=lambda noun: [NounForm(noun + ending, plural=True) for ending in ("en", "s")]),
+    inflection=_Inflection(),
     spelling=Spelling(short_negations=words("GEEN NIET")),
     context=ContextWords(optional_words=words("de het een")),
     writing=Writing(

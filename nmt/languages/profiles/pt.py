@@ -6,9 +6,7 @@ from nmt.languages.addressing import Addressing, Cues
 from nmt.languages.concepts import Concept
 from nmt.languages.profile import (
     ContextWords,
-    Inflection,
     Language,
-    NounForm,
     NumberWords,
     Phrase,
     Scale,
@@ -18,12 +16,49 @@ from nmt.languages.profile import (
     Writing,
     words,
 )
+from nmt.languages.romance import RomanceInflection, Verbs
 
 
-def _plurals(noun: str) -> list[NounForm]:
-    endings = {"ão": ("ões", "ães", "ãos"), "m": ("ns",), "l": ("is",)}
-    forms = [noun.removesuffix(old) + new for old, news in endings.items() if noun.endswith(old) for new in news]
-    return [NounForm(form, plural=True) for form in forms or [noun + ("es" if regex.search("[rsz]$", noun) else "s")]]
+def _plurals(word: str) -> list[str]:
+    endings = {"ão": "ões ães ãos", "m": "ns", "el": "éis eis", "ol": "óis", "ês": "eses", "ás": "ases", "l": "is"}
+    endings = {"vel": "veis", "il": "is eis", **endings}
+    if old := next((old for old in endings if word.endswith(old)), None):
+        return [word.removesuffix(old) + new for new in endings[old].split()]
+    return [word + ("" if word.endswith(("s", "x")) else "es" if word.endswith(("r", "z")) else "s")]
+
+
+_INFLECTION = RomanceInflection(
+    word_plurals=_plurals,
+    links=words("a à ao aos às com da das de do dos em na nas no nos para pela pelo por sem sobre"),
+    verbs=Verbs(
+        proxy="instalar",
+        tags="base base third base base base base past past past past past participle participle "
+        "participle participle gerund base base base base",
+        endings={
+            "ar": "ar o a am amos e em ei ou aram ava avam ado ada ados adas ando ará arão aremos arem",
+            "er": "er o e em emos a am i eu eram ia iam ido ida idos idas endo erá erão eremos erem",
+            "ir": "ir o e em imos a am i iu iram ia iam ido ida idos idas indo irá irão iremos irem",
+        },
+        nouns=words(
+            """andar auxiliar bar celular colher dever elevador exemplar hangar jantar lar lugar mar militar mulher par
+            parecer particular patamar pilar poder prazer radar scanner ser talher titular"""
+        ),
+        respelled={
+            "ar": ((r"c\|e", "qu|e"), (r"g\|e", "gu|e"), (r"ç\|e", "c|e")),
+            "er": ((r"c\|(?=[ao])", "ç|"), (r"g\|(?=[ao])", "j|")),
+            "ir": ((r"g\|(?=[ao])", "j|"), (r"(?<=[^gq]u)\|i(?=d|$|ram|mos)", "|í"), (r"(?<=[^gq]u)\|e$", "|i")),
+        },
+    ),
+    determiners="""o a, os as, um uma, uns umas, do da, dos das, no na, nos nas, ao à, aos às, pelo pela, pelos pelas,
+        este esta, estes estas, esse essa, esses essas, deste desta, neste nesta, seu sua, seus suas, meu minha,
+        nosso nossa, nossos nossas, todos todas, dois duas, novo nova, novos novas, outro outra, nenhum nenhuma""",
+    before_verb=words("eu ele ela você nós eles elas vocês não se lhe me também já favor"),
+    feminine=r"\w*(?:[çsxz]ão|gestão|questão|união|opinião|região|dade|gem|tude|[io]se|ície|ez|iz|[aã])"
+    r"(?<!\b(?:dia|mapa|clima|idioma|planeta|cora\wão|guarda)|[lmt]ema|grama|loma|toma|ista|juiz|nariz|verniz)"
+    r"|base|carne|chave|classe|cor|corrente|dor|equipe|fase|filial|flor|fonte|foto|frase|frente|grade|haste|hélice|interface"
+    r"|lei|lente|luz|mãe|mão|morte|mulher|noite|ordem|parede|parte|patente|pele|ponte|rede|saúde|sede|série|torre|central",
+    proxy_nouns=("produto", "documento", "instrumento", "veículo", "máquina", "garrafa", "lâmpada", "janela"),
+)
 
 
 PROFILE = Language(
@@ -70,7 +105,7 @@ PROFILE = Language(
     name_locales=("pt_BR", "pt_PT"),
     ambiguous_names=words("Aurora Clara Flor Flora Glória Graça Luz Mar Rosa Sol Vitória Peru"),
     address=r"(?:Rua|Avenida|Av\.|Praça|Travessa|Alameda)(?: d[aeo]s?| \p{Lu}\p{Ll}+){1,5},? \d{1,4}",
-    inflection=Inflection(noun_forms=_plurals),
+    inflection=_INFLECTION,
     spelling=Spelling(one_letter_words=words("A E É O"), short_negations=words("NÃO NEM SEM")),
     context=ContextWords(optional_words=words("o a os as um uma ele ela eles elas")),
     writing=Writing(

@@ -95,6 +95,7 @@ def test_the_safeguards_leave_a_right_translation_alone(pair, source, shown, out
 
 def test_glossary_terms_are_found_without_spaces():
     known = {"请确认work order的内容。": "Please confirm the work order.", "Check the 工单 now.": "现在检查工单吧。"}
+    known |= {"请确认工单的内容。": "Please confirm the ticket.", "Check the ticket now.": "现在检查票吧。"}
     _, result = translate("请确认工单的内容。", "zh-en", known, glossary={"工单": "work order"})
     assert (result.translation, result.segments[0].warnings) == ("Please confirm the work order.", [])
     _, result = translate("Check the ticket now.", "en-zh", known, glossary={"ticket": "工单"})

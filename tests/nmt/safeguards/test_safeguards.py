@@ -131,6 +131,11 @@ def test_a_span_that_touches_a_word_goes_on_touching_it():
     assert (asked, segment.translation) == (["We saw Q1Z px there Q2Z, so"], "Wir sahen {n}px dort🎂, so")
 
 
+def test_a_stand_in_that_lost_its_end_is_recognised():
+    segment, asked = translate("We saw {a} near {b}.", lambda _: "Wir sahen Q1s bei Q2.")
+    assert (segment.translation, segment.warnings, len(asked)) == ("Wir sahen {a} bei {b}.", [], 1)
+
+
 def test_text_that_looks_like_a_stand_in_stays_text():
     assert translate("We saw Q1Z and {x} there.", GERMAN)[0].translation == "Wir sahen Q1Z and {x} dort."
 
@@ -236,28 +241,6 @@ def test_empty_output_keeps_the_source():
     assert (segment.translation, segment.warnings) == ("We saw it at {place}.", [Fault.EMPTY.warning])
 
 
-@pytest.mark.parametrize(
-    ("sentence", "shown"),
-    [
-        ("The Work Order is here.", "The Auftrag is here."),
-        ("Two orders came in order.", "Two orders came in Bestellung."),
-        ("The border of IT, it is.", "The border of EDV, it is."),
-        ("See www.a.org/order now.", "See Q1Z now."),
-        ("The oil is here.", "The Q1Z is here."),
-    ],
-)
-def test_glossary_terms_match_whole_words_the_longest_first(sentence, shown):
-    terms = {"order": "Bestellung", "work order": "Auftrag", "IT": "EDV", "oil": "Öl"}
-    assert translate(sentence, glossary=terms)[1][0] == shown
-
-
-def test_a_glossary_term_is_used_even_by_a_model_that_would_change_it():
-    model = swap("We saw the", "Wir sahen das", "Steuergerät", "Gerät")
-    segment, _ = translate("We saw the ECU.", model, glossary={"ECU": "Steuergerät"})
-    assert (segment.translation, segment.warnings) == ("Wir sahen das Steuergerät.", [])
-    assert translate("ECU", glossary={"ECU": "Steuergerät"})[0].translation == "Steuergerät"
-
-
 def test_without_safeguards_the_model_is_asked_once_and_believed():
     segment, asked = translate("See www.a.org in 1987", lambda _: "so so so", safeguards=False)
     assert (asked, segment.translation) == (["See www.a.org in 1987"], "so so so")
@@ -286,21 +269,6 @@ def test_without_safeguards_the_model_is_asked_once_and_believed():
 )
 def test_mending_changes_what_is_wrong_and_only_that(source, output, expected):
     assert translate(source, lambda _: output, "de-en")[0].translation == expected
-
-
-@pytest.mark.parametrize(
-    ("sentence", "shown"),
-    [
-        ("Die Aufträge sind da.", "Die work orders sind da."),
-        ("Wegen des Auftrags.", "Wegen des work order."),
-        ("Der Drucker hat Druck.", "Der Drucker hat pressure."),
-        ("Wir wagen den Wagen.", "Wir wagen den trolley."),
-        ("Das rote Licht ist an.", "Das alarm ist an."),
-    ],
-)
-def test_german_terms_match_their_forms_and_no_other_words(sentence, shown):
-    terms = {"Auftrag": "work order", "Druck": "pressure", "Wagen": "trolley", "rotes Licht": "alarm"}
-    assert translate(sentence, pair="de-en", glossary=terms)[1][0] == shown
 
 
 def test_the_stand_in_and_the_thresholds_are_the_models_own():

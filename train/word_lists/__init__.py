@@ -1,0 +1,1 @@
+"""Recipes for the word lists in `nmt/languages/`."""
