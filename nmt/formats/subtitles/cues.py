@@ -22,7 +22,7 @@ INDEX = re.compile(r"\s*-?\d+\s*")
 HEADER = re.compile(r"WEBVTT(?:\s.*)?$")
 OTHER_BLOCK = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 RESERVED = frozenset('&<>"\xa0')
-ENTITY = re.compile(r"&(?:#[0-9]+|#[xX][0-9a-fA-F]+|[a-zA-Z][a-zA-Z0-9]*);")
+ENTITY = re.compile(r"&(?:#[0-9]{1,9}|#[xX][0-9a-fA-F]+|[a-zA-Z][a-zA-Z0-9]*);")
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ VTT = Dialect(
     has_blocks=True,
     tag=re.compile(r"</?\w[^<>\r\n]*>|\{\\[^{}\r\n]*\}"),
     escape=lambda text: html.escape(text, quote=False).replace("{\\", f"{{{JOINER}\\"),
-    unescape=html.unescape,
+    unescape=lambda source: html.unescape(re.sub(r"&#\d{100,};?", "\ufffd", source)),  # `int` refuses such a number
 )
 
 

@@ -151,6 +151,11 @@ def test_entities_in_srt_are_read_and_written_as_the_file_has_them():
     assert shouted(parse_srt, source) == srt("&quot;CAFÉ&quot; &amp; R&amp;D &lt;B&gt;")
 
 
+def test_an_endless_entity_does_no_harm():
+    for document in (parse_srt(srt(f"tea &#{'9' * 5000};")), parse_vtt(vtt(f"tea &#{'9' * 5000};"))):
+        assert texts_of(document)[0].startswith("tea ")
+
+
 def test_nesting_is_limited():
     depth = MAX_NESTING + 1
     with pytest.raises(LimitError, match="Line 3"):
