@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
 
@@ -42,9 +42,9 @@ class Vocabulary:
     def __len__(self) -> int:
         return max(self._pieces) + 1
 
-    def encode(self, text: str) -> list[int]:
-        """The ids that the model reads, which include the lexicon's hints."""
-        return self.spell(self.lexicon.glossed(text) if self.lexicon else text)
+    def encode(self, text: str, settled: Collection[str] = ()) -> list[int]:
+        """The ids that the model reads, which include the lexicon's hints for all words but the `settled` ones."""
+        return self.spell(self.lexicon.glossed(text, settled) if self.lexicon else text)
 
     def spell(self, text: str) -> list[int]:
         """The ids of the text alone, without hints."""

@@ -1,11 +1,12 @@
 """An engine behind the pipeline's text interface. This is where text becomes token ids, and ids become text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from functools import lru_cache, partial
 from typing import NamedTuple, Self, TypeVar
 
 from nmt import text_model
+from nmt.checkpoints.lexicon import words_of
 from nmt.checkpoints.manifest import Task
 from nmt.checkpoints.subwords import Vocabulary
 from nmt.context.windows import Side
@@ -61,10 +62,14 @@ class _Case(NamedTuple):
 class SubwordModel:
     """A `TextModel` for one of an engine's tasks. Requests that it queues later join its earlier ones' batches."""
 
-    def __init__(self, engine: Engine, builder: ContextBuilder, task: Task, search: SearchOptions) -> None:
+    def __init__(
+        self, engine: Engine, builder: ContextBuilder, task: Task, search: SearchOptions, terms: Iterable[str] = ()
+    ) -> None:
+        """`terms` are a glossary's target terms. They stand in the source, where they must get no hints."""
         self._engine, self._builder, self._task, self._search = engine, builder, task, search
         self._source, self._target = engine.subwords.source, engine.subwords.target
-        self._encode_plain = lru_cache(CACHED_TEXTS)(Vocabulary.encode)
+        settled = words_of(terms if self._source.lexicon else ())
+        self._encode_plain = lru_cache(CACHED_TEXTS)(partial(Vocabulary.encode, settled=settled))
         self.source: text_model.Vocabulary = self._source
         self.target: text_model.Vocabulary = self._target
         self.habits = engine.manifest.habits

@@ -104,7 +104,7 @@ class Translator:
         if options.reconstruct and "reconstruct" not in manifest.tasks:
             raise InputError(f"reconstruct needs a cascade, and {self.name} is a {manifest.model.architecture} model.")
         chosen = options.model_dump(include={"beam_size", "length_penalty", "prune"}, exclude_none=True)
-        model = partial(SubwordModel, self.engine, self.builder)
+        model = partial(SubwordModel, self.engine, self.builder, terms=options.glossary.values())
         drafts = options.use_context and config.redo_margin > 0 and not config.probe
         task = manifest.task_alone if drafts or not options.use_context else "translate"
         writer = model(task, manifest.search.model_copy(update=chosen))
@@ -113,7 +113,7 @@ class Translator:
             context=config if options.use_context or config.probe in CONSTANT_PROBES else ContextConfig(),
             writer=writer,
             aligner=writer,
-            checker=self.scorer() if drafts else None,
+            checker=model("translate", manifest.search) if drafts else None,
             pronoun_checker=self._checker.scorer() if self._checker and options.use_context else None,
             reconstructor=model("reconstruct", GREEDY) if options.reconstruct else None,
             reverse=self._reverse.alone() if self._reverse else None,

@@ -22,8 +22,17 @@ ENTRIES = {
     "Hausmann": "",
     "Mann": "man",
     "Öl": "oil",
+    "Gewalt": "violence",
+    "höhere Gewalt": "force majeure",
+    "ziehen": "pull",
+    "fest": "firm",
+    "ziehen ... fest": "tighten",
 }
-LEXICON = Lexicon("".join(f"{word}\t{hint}\n" for word, hint in ENTRIES.items()))
+LEXICON = Lexicon("# conjunctions: und\n" + "".join(f"{word}\t{hint}\n" for word, hint in ENTRIES.items()))
+ENGLISH = Lexicon(
+    "# whole words\ncarp\tKarpfen\nflammable\tentzündlich\ndelivery\tLieferung\ndelivery note\tLieferschein\n"
+    "V-belt\tKeilriemen\ntenant's\tMieter\nnote book\tNotizbuch\n"
+)
 
 
 @pytest.mark.parametrize(
@@ -38,6 +47,13 @@ LEXICON = Lexicon("".join(f"{word}\t{hint}\n" for word, hint in ENTRIES.items())
         ("im Treppenhaus", "im Treppenhaus stairs house"),
         ("die Arbeitsmessern", "die Arbeitsmessern work knife"),
         ("das Bio-Messer", "das Bio-Messer knife"),
+        ("Höhere Gewalt ist Gewalt.", "Höhere Gewalt force majeure ist Gewalt violence."),
+        ("höhere, Gewalt", "höhere, Gewalt violence"),
+        ("Ziehen Sie das Messer fest.", "Ziehen tighten Sie das Messer knife fest."),
+        ("Ziehen Sie mit 2,5 Nm fest und essen Sie.", "Ziehen tighten Sie mit 2,5 Nm fest und essen eat Sie."),
+        ("Ziehen Sie, aber fest.", "Ziehen pull Sie, aber fest firm."),
+        ("Ziehen Sie und halten Sie fest.", "Ziehen pull Sie und halten Sie fest firm."),
+        ("Ziehen Sie fest daran.", "Ziehen pull Sie fest firm daran."),
     ],
 )
 def test_a_word_is_followed_by_its_hint(text, expected):
@@ -58,6 +74,35 @@ def test_a_word_is_followed_by_its_hint(text, expected):
 )
 def test_names_and_identifiers_get_none(text):
     assert LEXICON.glossed(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a carp on the carpet", "a carp Karpfen on the carpet"),
+        ("non-flammable, flammable-looking", "non-flammable, flammable-looking"),
+        ("the delivery note book", "the delivery note Lieferschein book"),
+        ("Your Delivery Note", "Your Delivery Note Lieferschein"),
+        ("Delivery by Mr Carp", "Delivery Lieferung by Mr Carp"),
+        ("the tenant’s V-belt", "the tenant’s Mieter V-belt Keilriemen"),
+        ("see delivery note.pdf", "see delivery Lieferung note.pdf"),
+    ],
+)
+def test_whole_words_are_found_only_as_they_are_listed(text, expected):
+    assert ENGLISH.glossed(text) == expected
+    assert ENGLISH.plain(expected) == text
+
+
+def test_a_word_that_only_begins_with_the_hint_stays_whole():
+    assert LEXICON.plain("Mann manages") == "Mann manages"
+
+
+def test_a_glossary_wins_over_a_hint_and_its_target_term_gets_none():
+    read = []
+    subwords = Subwords(tiny.subwords().files | {"lexicon.tsv": b"lamp\tLampe\ngift\tGeschenk\nbox\tKiste\n"})
+    translator = copier(lambda text: read.append(text) or text, subwords)
+    translator.translate("Poison is in the lamp box.", docnmt.Options(glossary={"lamp": "Leuchte", "poison": "Gift"}))
+    assert read[-1] == "Gift is in the Leuchte box Kiste."
 
 
 def test_a_copied_hint_is_taken_out_of_the_translation():
