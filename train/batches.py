@@ -46,7 +46,11 @@ class Batch(NamedTuple):
 class Batches:
     """A batch depends only on the seed, the epoch and its place, which is what lets a run resume exactly."""
 
-    def __init__(self, corpus: EncodedCorpus, builder: ContextBuilder, config: Training, seed: int) -> None:
+    def __init__(
+        self, corpus: EncodedCorpus, builder: ContextBuilder, config: Training, seed: int, teaches_hints: bool = False
+    ) -> None:
+        """With `teaches_hints`, the base has not learnt to read hints, and so gets its source without them."""
+        self._teaches_hints = teaches_hints
         self.corpus, self.builder, self.config, self.seed = corpus, builder, config, seed
         probe = builder.config.probe
         self._probe = Probe(probe, builder, corpus.look_up, len(corpus)) if probe else None
@@ -87,7 +91,7 @@ class Batches:
             inputs.append(given := self.builder.build(source.ids, context))
             targets.append([*given.prefix, *corpus.look_up("target", index).ids, self.builder.subwords.target.eos])
             focus.append([*[False] * len(given.prefix), *corpus.focus(index)])
-            alone.append([*self.builder.prompt, *source.ids, self.builder.subwords.source.eos])
+            alone.append([*self.builder.prompt, *self._for_base(source.ids), self.builder.subwords.source.eos])
         marks = [own + [False] * (len(target) - len(own)) for own, target in zip(focus, targets, strict=True)]
         return Batch(
             _tokens([given.source for given in inputs], device),
@@ -97,6 +101,10 @@ class Batches:
             _tokens(marks, device).ids.bool(),
             _tokens(alone, device),
         )
+
+    def _for_base(self, ids: list[int]) -> list[int]:
+        vocabulary = self.builder.subwords.source
+        return vocabulary.spell(vocabulary.without_hints(vocabulary.decode(ids))) if self._teaches_hints else ids
 
 
 def _tokens(rows: Sequence[Sequence[int]], device: torch.device) -> Tokens:

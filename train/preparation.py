@@ -90,7 +90,9 @@ def encode(recipe: Recipe, split: str, subwords: Subwords, added: Sequence[Corpu
         if not mix.enabled:
             encode_corpora(corpora, subwords, folder)
         elif split == "train":
-            examples = sample_examples(_documents(corpora), _documents(mined), *sampling, recipe.seed)
+            examples = sample_examples(
+                _documents(corpora), _documents(mined), *sampling, recipe.seed, subwords.source.lexicon
+            )
             encode_examples(examples, [*corpora, *mined], subwords, folder)
         else:
             encode_examples(examples_in_context(_documents(corpora), *sampling), corpora, subwords, folder)

@@ -42,7 +42,7 @@ class Data(Config):
     valid: Names = ()
     test: str | None = None  # read by studies only
     generated_documents: NonNegativeInt = 0  # generate this many toy documents in place of train, valid and test
-    mined: Names = ()  # further corpora, used for selected and synthetic examples only
+    mined: Names = ()  # further corpora, used for selected, synthetic and hinted examples only
     back_translation: BackTranslation | None = None  # its sentence pairs are added to `train`
     lexicon: str | None = None  # a file of source words and their translations, which the model gets as hints
     max_tokens: int = Field(140, ge=8)
@@ -70,6 +70,7 @@ class Examples(Config):
     plain: NonNegativeInt = 0  # any sentence, with its real context
     empty: NonNegativeInt = 0  # any sentence, without context
     unrelated: NonNegativeInt = 0  # any sentence, with random sentences as its context
+    hinted: NonNegativeInt = 0  # a sentence alone whose translation follows the lexicon's hints, or one of its entries
 
     @property
     def enabled(self) -> bool:
@@ -169,6 +170,8 @@ class Recipe(Config):
             raise ValueError("base.decoder_only needs a base.adapter_rank above 0")
         if self.model.readout and not self.training.reconstructed:
             raise ValueError("model.readout needs a training.reconstructed above 0")
+        if self.examples.hinted and not self.data.lexicon:
+            raise ValueError("examples.hinted needs a data.lexicon")
         if self.training.anchor and self.base is None:
             raise ValueError("training.anchor needs a base.model")
         if self.examples.needs_tagger and {self.data.source_lang, self.data.target_lang} != {"de", "en"}:

@@ -116,7 +116,7 @@ def _batches(
 ) -> Batches:
     corpus, manifest = encode(recipe, split, checkpoint.subwords, added), checkpoint.manifest
     builder = ContextBuilder.of(manifest, checkpoint.subwords, manifest.directions[0])
-    batches = Batches(corpus, builder, recipe.training, recipe.seed)
+    batches = Batches(corpus, builder, recipe.training, recipe.seed, teaches_hints=bool(recipe.examples.hinted))
     skipped = corpus.skipped + Counter({f"over {manifest.max_tokens} tokens": len(corpus.learnt) - len(batches.usable)})
     if processes.is_main:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items()) or "none"

@@ -8,9 +8,11 @@ from itertools import islice, pairwise
 from random import Random
 from typing import NamedTuple, TypeVar
 
+from nmt.checkpoints.lexicon import Lexicon
 from nmt.document.spans import Range
 from nmt.errors import InputError
 from train.corpus import Pair
+from train.examples import hint_use
 from train.examples.referents import ADDRESSES, THINGS, Dependency, Referent, ReferentFinder
 from train.examples.synthesis import variants
 from train.metrics.tagger import Word, tag_german
@@ -26,6 +28,8 @@ Documents = Sequence[Sequence[Pair]]
 # sentence itself names the thing; without these, a model lets the context overrule the sentence. In a chained one, the
 # context has only a pronoun for the thing.
 SELF_CONTAINED, CHAINED = 0.15, 0.15
+UNMARKED = {Referent.SIE, Referent.MAN}  # what a sentence gets when it has no context
+ENTRIES = 0.2  # of the lexicon, for each hinted sentence
 MAX_CHARACTERS = 100  # per sentence of a synthetic example, to keep training fast
 
 
@@ -53,9 +57,15 @@ def examples_in_context(documents: Documents, config: Examples, target_lang: str
 
 
 def sample_examples(
-    documents: Documents, mined: Documents, config: Examples, target_lang: str, reach: range, seed: int
+    documents: Documents,
+    mined: Documents,
+    config: Examples,
+    target_lang: str,
+    reach: range,
+    seed: int,
+    lexicon: Lexicon | None = None,
 ) -> list[Example]:
-    """Sample as many examples of each kind as `config` asks. `mined` supplies only selected and synthetic ones."""
+    """Sample as many examples of each kind as `config` asks. `mined` supplies no plain, empty or unrelated ones."""
     sentences, random = _sentences([*documents, *mined], config, target_lang, reach), Random(seed)
 
     def unrelated(count: int) -> list[Texts]:
@@ -74,6 +84,7 @@ def sample_examples(
             else sentence.example
             for sentence in ordinary
         ),
+        "hinted": _hinted(sentences, lexicon, random) if lexicon else iter(()),
     }
     examples: list[Example] = []
     for kind, count in config.model_dump().items():
@@ -81,7 +92,21 @@ def sample_examples(
         if len(drawn) < count:
             raise InputError(f"The text has nothing to make examples.{kind} from. Add text, or set it to 0.")
         examples += drawn
+    if lexicon and config.hinted:
+        return [own._replace(focus=[*own.focus, *hint_use.focus(*own.texts, lexicon)]) for own in examples]
     return examples
+
+
+def _hinted(sentences: list[_Sentence], lexicon: Lexicon, random: Random) -> Iterator[Example]:
+    """Sentences that need no context and follow their hints, mixed with entries, which stand for headings."""
+    independent = (own.example.texts for own in sentences if not own.dependency or own.dependency.referent in UNMARKED)
+    following = [texts for texts in independent if hint_use.follows_hints(*texts, lexicon)]
+    logger.info("%d sentences follow their hints", len(following))
+    entries = _shuffle_forever(hint_use.as_headings(lexicon), random)
+    for texts in _shuffle_forever(following, random):
+        yield Example((), texts)
+        if random.random() < ENTRIES:
+            yield Example((), next(entries, texts))
 
 
 def _sentences(documents: Documents, config: Examples, target_lang: str, reach: range) -> list[_Sentence]:
