@@ -102,9 +102,10 @@ class _Reading:
             is_odd = place == 1 and clause.tokens[0].text.istitle() and not _explains_object(clause)
             return Mention(token, "Sie", None if is_odd else _ACCUSATIVE)
         # Unless its verb or the source shows that it is `she` or `they`, it may still mean the reader.
-        if any(other.is_singular_verb for other in clause.tokens[place + 1 : place + 2]) or clues.has("other_subject"):
+        following = clause.tokens[place + 1 : place + 2]
+        if any(other.is_singular_verb for other in following) or clues.has("other_subject"):
             return None
-        is_open = not clues.complete or clues.has("subject") or clues.has("order", near=token.place)
+        is_open = not clues.complete or clues.has("subject") or not any(other.verb("Sie") for other in following)
         return Mention(token, "Sie", None) if is_open else None
 
     def _is_polite(self, token: Token) -> bool:
