@@ -1,4 +1,4 @@
-"""Taking labels, commands, shortcut marks and the formulas of letters out of a model's hands, and putting them back."""
+"""Taking labels, commands and the formulas of letters out of a model's hands, and putting them back."""
 
 from collections.abc import Collection
 from functools import cache
@@ -11,15 +11,14 @@ from nmt.languages import cldr
 from nmt.languages.pair import LanguagePair
 from nmt.languages.phrases import phrases
 from nmt.pipeline.segments import with_edits
+from nmt.pipeline.shortcut_marks import MAX_LABEL_CHARACTERS, with_shortcut, without_shortcut
 from nmt.results import Segment
 from nmt.safeguards.casing import capitalise
 from nmt.safeguards.protected import peel
 
-MAX_LABEL_WORDS, MAX_LABEL_CHARACTERS = 6, 80
 MIN_TERM_IN_WORD = 4  # letters of a glossary term that counts inside a longer word too
 _AFTER_LABEL = regex.compile(r"(?r)(?:\s*(?::|\.\.\.|[…*>»→]))*")
 _BEFORE_VALUE = regex.compile(r"([^:]{2,40})(: +)(?=\S)")
-_SHORTCUT = regex.compile(r"[^_&~]*+([_&~])(?=\p{L})(?!\w{2,10};)[^_&~]*+")
 _MARKS = regex.compile(r" ?([,;:!.]?)(\s*)")
 
 
@@ -45,7 +44,7 @@ class SetPhrases:
         self._after_salutation = False
 
     def parts(self, sentence: str) -> Parts:
-        text, shortcut = self._without_shortcut(sentence)
+        text, shortcut = without_shortcut(sentence, self._label)
         if label := self._label(text):
             return Parts(text, label, shortcut=shortcut)
         if (command := self._command(text)) or shortcut:
@@ -75,7 +74,7 @@ class SetPhrases:
                 )
             )
             segment = with_edits(segment, in_translation, in_source).model_copy(update={"origin": "model"})
-        return _with_shortcut(segment, parts.shortcut) if parts.shortcut else segment
+        return with_shortcut(segment, parts.shortcut) if parts.shortcut else segment
 
     def _label(self, text: str) -> str | None:
         if len(text) > MAX_LABEL_CHARACTERS:
@@ -114,14 +113,10 @@ class SetPhrases:
     def _without_article(self, segment: Segment, parts: Parts) -> Segment:
         """Models like to put an article before a label that has none. An adjective's ending may depend on it."""
         source, (first, *rest) = parts.text.split(), segment.translation.split(" ")
-        is_label = (
-            len(source) <= 2 and parts.text[-1:].isalpha() and source[0].title() not in self._source.splitting.openers
-        )
-        is_label = is_label and bool(
-            self._source.commands.articles
-        )  # other languages may have no articles, or suffixes
-        if is_label and (source[0].isdigit() or source[0].lower() in cldr.spelled_numbers(self._source.code)):
-            return segment  # the article stands for the number
+        opener = source[0] if source else ""
+        is_counted = opener.isdigit() or opener.lower() in cldr.spelled_numbers(self._source.code)
+        has_article = not self._source.commands.articles or opener.title() in self._source.splitting.openers
+        is_label = len(source) <= 2 and parts.text[-1:].isalpha() and not (is_counted or has_article)
         is_alone = len(rest) == 1 or (rest and not self._target.inflection.declines_adjectives)
         if not (is_label and is_alone and first.lower() in self._target.commands.articles):
             return segment
@@ -160,21 +155,6 @@ class SetPhrases:
             text = first[0].lower() + text[first.end() :]
         return _reworded(segment, text)
 
-    def _without_shortcut(self, sentence: str) -> tuple[str, Edit | None]:
-        """In `_Open`, `E&xit` and `~File`, the mark says which key chooses the label."""
-        match = _SHORTCUT.fullmatch(sentence) if len(sentence) <= MAX_LABEL_CHARACTERS else None
-        if not match:
-            return sentence, None
-        place, mark = match.start(1), match[1]
-        text = sentence[:place] + sentence[place + 1 :]
-        is_label = text[0].isupper() and len(text.split()) <= MAX_LABEL_WORDS and not regex.search(r"\w\.$", text)
-        if text[:place][-1:].isalnum():  # `R&D` and `User_name` have no shortcut
-            is_clear = mark != "_" and text[place].islower() and not regex.search(r"[/=?]", text)
-        else:
-            is_clear = text[:place][-1:] in ("", " ") and (mark != "_" or text[place].isupper())
-            is_clear = is_clear and not regex.match(r"\p{Lu}{2}|\w+\p{Lu}", text, pos=place)
-        return (text, Edit(place, place, mark)) if is_label and (is_clear or self._label(text)) else (sentence, None)
-
     def _search_terms(self, phrase: str) -> bool:
         phrase = phrase.casefold()
         terms = (term for term in map(str.casefold, self._terms) if term in phrase)
@@ -184,12 +164,3 @@ class SetPhrases:
 def _reworded(segment: Segment, text: str) -> Segment:
     """For a change of single letters, which moves no doubt."""
     return segment.model_copy(update={"translation": text}) if len(text) == len(segment.translation) else segment
-
-
-def _with_shortcut(segment: Segment, shortcut: Edit) -> Segment:
-    """The key stays the same if the translation has its letter, and otherwise it is the first letter."""
-    key, text = regex.escape(segment.source[shortcut.start]), segment.translation
-    plain = regex.sub(r"\S*[^\p{L}\s.,:!?…'-]\S*", lambda word: " " * len(word[0]), text)  # not in a placeholder
-    found = (regex.search(pattern, plain, regex.IGNORECASE) for pattern in (rf"\b{key}", key, r"\p{L}"))
-    place = shortcut.start if text == segment.source else next((match.start() for match in found if match), 0)
-    return with_edits(segment, [Edit(place, place, shortcut.text)], [shortcut])

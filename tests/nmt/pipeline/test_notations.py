@@ -65,7 +65,7 @@ def test_the_model_never_reads_a_code(text):
 
 def test_a_colour_follows_its_words_when_they_move():
     translator = copier(lambda text: "For Felix, Anna is here.")
-    result = translator.translate("\x1b[1mAnna\x1b[0m came for \x1b[31mFelix\x1b[0m", Options())
+    result = translator.translate("\x1b[1mAnna\x1b[0m came for \x1b[31mFelix\x1b[0m.", Options())
     assert result.translation == "For \x1b[31mFelix\x1b[0m, \x1b[1mAnna\x1b[0m is here."
 
 

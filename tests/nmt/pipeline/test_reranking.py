@@ -63,30 +63,32 @@ def pointed(segment):
     ]
 
 
-OUTPUTS = {"Konto sperren": "Open account", "Konto sperren.": "Block account.", "Das ist gut.": "That is good."}
+OUTPUTS = {"Konto nun sperren": "Open account", "Konto nun sperren.": "Block account.", "Das ist gut.": "That is good."}
 LOST = {"Open": "sperren"}
 
 
 def test_only_a_doubted_sentence_gets_a_second_candidate_and_the_better_one_wins():
     model = Scripted(OUTPUTS, lost=LOST)
-    segments = translate(model, "# Konto sperren\n\nDas ist gut.\n")
+    segments = translate(model, "# Konto nun sperren\n\nDas ist gut.\n")
     assert [(s.translation, s.warnings) for s in segments] == [("Block account", []), ("That is good.", [])]
     assert sorted(model.asked) == sorted(OUTPUTS)
 
 
 def test_rules_alone_ask_no_model_for_more():
     model = Scripted(OUTPUTS, lost=LOST)
-    [segment] = translate(model, "Konto sperren", check="rules")
+    [segment] = translate(model, "Konto nun sperren", check="rules")
     assert (segment.translation, segment.doubts, model.asked, model.read_back) == (
         "Open account",
         [],
-        ["Konto sperren"],
+        ["Konto nun sperren"],
         [],
     )
 
 
 def test_a_doubt_that_no_candidate_lifts_becomes_a_warning():
-    [segment] = translate(Scripted(OUTPUTS | {"Konto sperren.": "Open an account."}, lost=LOST), "Konto sperren")
+    [segment] = translate(
+        Scripted(OUTPUTS | {"Konto nun sperren.": "Open an account."}, lost=LOST), "Konto nun sperren"
+    )
     assert (segment.translation, pointed(segment)) == ("Open account", [(["sperren"], [])])
     assert segment.warnings == [segment.doubts[0].message]
 
@@ -107,7 +109,8 @@ def test_a_candidate_keeps_the_pronoun_that_the_context_chose(candidate, expecte
 def test_without_a_reverse_model_the_hesitation_warns_and_points_past_code():
     model = Scripted({"Die Q1Z Mutter sitzt.": "The Q1Z mother sits."}, guessed={"mother"})
     [segment] = translate(model, "Die `sehr_langer_name` **Mutter** sitzt.")
-    assert (pointed(segment), len(model.asked)) == ([([], ["mother"])], 1)
+    assert pointed(segment) == [([], ["mother"])]
+    assert model.asked == ["Die Q1Z Mutter sitzt.", "Mutter"]  # the second only places the markup
 
 
 def test_a_pivot_quotes_only_words_that_the_reader_has():
