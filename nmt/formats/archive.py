@@ -26,7 +26,7 @@ MAX_UNPACKED_BYTES, MAX_STREAMED_ELEMENTS = 2**30, 50_000_000
 MAX_XML_BYTES, MAX_ELEMENTS, MAX_VALUES = 64 * 2**20, 1_500_000, 2_000_000
 MAX_NAME_LENGTH = 500  # of a part or a namespace, which is repeated for everything in it
 
-_CHUNK_BYTES = 2**18
+_FIRST_CHUNK_BYTES, _CHUNK_BYTES = 2**12, 2**18  # the first is small, since a caller may want only the root's name
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # the container of the old binary formats, and of an encrypted Office file
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 _DIRECTORY_ENTRY = b"PK\x01\x02"
@@ -90,8 +90,10 @@ class Archive:
         if name not in self._entries:
             raise self.damaged(f"its part {name[:100]} is missing")
         with self._unzipping(), self._zip.open(self._entries[name]) as part:
-            while chunk := part.read(_CHUNK_BYTES):
+            size = _FIRST_CHUNK_BYTES
+            while chunk := part.read(size):
                 yield chunk
+                size = _CHUNK_BYTES
 
     def read(self, name: str) -> bytes:
         """A whole part that holds markup. Each call counts against the limits on XML."""

@@ -1,7 +1,7 @@
 """Reads and rewrites a part that is mostly one long list, such as the rows of a sheet, without holding the list."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import astuple, replace
 from uuid import uuid4
 
 from lxml import etree
@@ -16,15 +16,16 @@ class StreamedPart:
         self._rest = b""
 
     def batches(self, archive: Archive) -> Iterator[Element]:
-        """The items of the list, a few at a time, each time in a copy of their container."""
+        """The items of the list, a few at a time, each time in an element that is named like their container."""
         allowance, before_items = replace(archive.allowance), None
         root = container = None
         for root in archive.growing_tree(self.name, allowance):
             container = self._find_container(root) if container is None else container
             if container is not None and len(container) > 1:
                 yield from _batch(container, len(container) - 1)  # the last item may be incomplete
-                before_items = before_items or vars(allowance).copy()
-                vars(allowance).update(before_items)  # the items are gone, and no longer count
+                # The items are gone, so each batch is counted from where the first one ended.
+                before_items = before_items or astuple(allowance)
+                allowance.size, allowance.elements, allowance.values = before_items
         if container is not None:
             yield from _batch(container, len(container))
         if root is not None and not self._rest:
