@@ -16,8 +16,8 @@ _SEVERAL = regex.compile(
 
 def rewrite(text: str, register: Register, clues: Clues) -> Rewriting:
     """Where the model has written `ihr` and `du` would do, it may have had a reason, so that stays."""
-    speaks_of_others = clues.has("other_subject") or clues.has("other_owner")
-    if register == "informal" and speaks_of_others and not any(map(clues.has, _READER)):
+    lacks_they = clues.has("other_subject") and not regex.search(r"\bsie\b", text)
+    if register == "informal" and lacks_they and not any(map(clues.has, _READER)):
         return Rewriting([], [])  # a capital `Sie` is the model's slip for `sie`
     several = clues.has("group") or _SEVERAL.search(text) is not None
     person: Person = "Sie" if register == "formal" else "ihr" if several else "du"

@@ -117,10 +117,10 @@ def sentences(text: str, start: int = 0, end: int | None = None) -> Iterator[Sen
         if match["inner"]:
             yield from sentences(text, match.start() + 1, match.end() - 1)
         length += 1
-        if match["end"] or length > LONGEST_SENTENCE:
+        if match["end"] or length > LONGEST_SENTENCE or _begins_order(match, clauses[-1]):
             yield Sentence([clause for clause in clauses if clause.tokens], "?" in match[0])
             clauses, length = [Clause()], 0
-        if match["end"]:
+        if match["end"] or _is_in_menu_path(match, clauses[-1]):
             continue
         if match["comma"]:
             clauses.append(Clause(after_comma=True))
@@ -134,3 +134,17 @@ def sentences(text: str, start: int = 0, end: int | None = None) -> Iterator[Sen
                 clauses[0].tokens.clear()
             clauses[-1].tokens.append(Token(match.start(), match[0], match.start() / len(text), initial))
     yield Sentence([clause for clause in clauses if clause.tokens], False)
+
+
+def _begins_order(match: regex.Match[str], clause: Clause) -> bool:
+    """Whether a sentence such as `Klicken Sie` begins here, though its full stop was missed or is missing."""
+    is_verb = match[0].istitle() and verbs.known(match[0].lower(), "Sie") is not None
+    return is_verb and match.string.startswith(" Sie ", match.end()) and bool(clause.tokens) and clause.opener is None
+
+
+def _is_in_menu_path(match: regex.Match[str], clause: Clause) -> bool:
+    """The dash in `wenn Sie Datei - Öffnen wählen` ends no clause."""
+    awaits_verb = (
+        bool(clause.tokens) and clause.tokens[-1].is_noun and (clause.coordinated or clause.opener is not None)
+    )
+    return match[0] == " - " and awaits_verb and match.string[match.end() : match.end() + 1].isupper()

@@ -98,9 +98,7 @@ class _Reading:
         """For a capital `Sie` that was not read as the reader's subject."""
         token, clues = clause.tokens[place], self._clues
         if not token.initial or (place and clues.has("object")):
-            # In `Scroll Sie nach unten` it follows a verb that the model has not translated.
-            is_odd = place == 1 and clause.tokens[0].text.istitle() and not _explains_object(clause)
-            return Mention(token, "Sie", None if is_odd else _ACCUSATIVE)
+            return Mention(token, "Sie", _ACCUSATIVE if clues.has("object") or _may_be_object(clause, place) else None)
         # Unless its verb or the source shows that it is `she` or `they`, it may still mean the reader.
         following = clause.tokens[place + 1 : place + 2]
         if any(other.is_singular_verb for other in following) or clues.has("other_subject"):
@@ -139,11 +137,10 @@ def _has_finite_verb(clause: Clause) -> bool:
     return bool(SUBJECTS & {*clause.words}) or any(token.is_singular_verb for token in clause.tokens[:-2])
 
 
-def _explains_object(clause: Clause) -> bool:
-    first = clause.tokens[0]
-    return (
-        first.word in PREPOSITIONS
-        or clause.opener == 0
-        or any(t.is_singular_verb for t in clause.tokens)
-        or first.word.endswith("e")
+def _may_be_object(clause: Clause, place: int) -> bool:
+    """Whether the German alone gives a reason. In `Scroll Sie nach unten`, the model has left a verb untranslated."""
+    has_subject = any(
+        t.is_singular_verb or t.word in {*SUBJECTS, "sie"} for n, t in enumerate(clause.tokens) if n != place
     )
+    is_governed = place > 0 and (clause.words[place - 1] in PREPOSITIONS or clause.words[place - 1].endswith("e"))
+    return has_subject or is_governed or clause.is_infinitive or clause.coordinated

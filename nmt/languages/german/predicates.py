@@ -132,7 +132,7 @@ def _is_attribute(clause: Clause, place: int) -> bool:
     """Whether the word is an adjective before its noun, as in `die verwendeten neuen Daten`."""
     following = clause.tokens[place + 1 :]
     noun = next((token for token in following if token.is_noun or not token.word.endswith("en")), None)
-    is_noun = noun is not None and noun.is_noun and not noun.text.startswith(("Sie", "Ihr"))
+    is_noun = noun is not None and noun.is_noun and not noun.text.startswith(("Sie", "Ihr", "("))
     return is_noun and clause.words[place] not in AUXILIARIES
 
 

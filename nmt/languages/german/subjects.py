@@ -14,6 +14,7 @@ from nmt.languages.german.predicates import FOCUS, Finite, Predicate, finite, ve
 from nmt.languages.german.verbs import Person
 from nmt.languages.profile import words
 
+_CONTRACTIONS = words("am ans beim im ins vom zum zur")
 _PLURAL_DETERMINERS = words("alle die diese einige ihre keine manche meine seine unsere viele")
 
 
@@ -121,8 +122,10 @@ class _Pronoun:
             return False
         if not front or self._clause.asks or verb.plural in ("sind", "waren"):
             return False
-        is_noun_phrase = front[0].word not in PREPOSITIONS and any(token.is_noun for token in front)
-        return is_noun_phrase or front[0].word in _PLURAL_DETERMINERS or front[0].word.endswith("en")
+        is_noun_phrase = front[0].word not in PREPOSITIONS | _CONTRACTIONS and any(token.is_noun for token in front)
+        return (
+            is_noun_phrase or front[0].word in _PLURAL_DETERMINERS or (len(front) == 1 and front[0].word.endswith("en"))
+        )
 
     def _follows_opener(self) -> bool:
         """A pronoun subject follows its clause's opener at once, or the phrase that a question word begins."""

@@ -45,6 +45,8 @@ BOTH_WAYS = """
     You wait and Tom will ask you. | Sie warten, und Tom wird Sie fragen. | Du wartest, und Tom wird dich fragen.
     if you or your guests smoke | wenn Sie oder Ihre Gäste rauchen | wenn du oder deine Gäste rauchen
     Neither you nor we may. | Weder Sie noch wir dürfen. | Weder du noch wir dürfen.
+    if you choose File - Open | wenn Sie Datei - Öffnen wählen (F2) | wenn du Datei - Öffnen wählst (F2)
+    The tab lets you set it. | Im Register können Sie es wählen. | Im Register kannst du es wählen.
     He wanted to meet you. | Er wollte Sie treffen. | Er wollte dich treffen.
     a man who wants to see you | ein Mann, der Sie sehen möchte | ein Mann, der dich sehen möchte
     Nice to see you again. | Schön, Sie wiederzusehen. | Schön, dich wiederzusehen.
