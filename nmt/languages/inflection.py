@@ -65,6 +65,7 @@ class Inflection:
     # Nouns that models translate literally, for the same things in each language; see `agrees_alike`.
     proxy_nouns: Sequence[str] = ()
     declines_adjectives = False  # their endings depend on the article
+    idioms = ""  # set phrases, with commas between them, in which a noun is not the term that it is elsewhere
     shows_person = True  # a verb has more forms than a `Tag` can tell apart
     # If so, the forms below are all that a word has. Otherwise a model may give a term any ending.
     lists_all_forms = False

@@ -37,6 +37,7 @@ class RomanceInflection(Inflection):
     before_verb: frozenset[str] = frozenset()  # subjects, negations and unstressed pronouns
     feminine: str = ""  # matches the feminine nouns, if their spelling mostly shows them
     proxy_nouns: Sequence[str] = ()
+    idioms: str = ""
 
     lists_all_forms = True
 

@@ -29,7 +29,7 @@ def without_terms(mask: Mask, setting: Setting, translation: str) -> tuple[str, 
     if not mask.terms:
         return mask.sentence, translation
     in_source = [(found.start, found.end) for found in setting.glossary.find(mask.sentence)]
-    written = [found[:2] for term in mask.terms for found in replace(term, shown=None).find(translation)]
+    written = [found[:2] for term in mask.terms for found in replace(term, is_disclosed=True).find(translation)]
     return _blanked(mask.sentence, in_source), _blanked(translation, written)
 
 

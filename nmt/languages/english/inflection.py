@@ -107,9 +107,20 @@ def _classes(word: str) -> str:
     return tagger.word_classes().get(word.lower(), "J" if _ADJECTIVE.search(word) else "N")
 
 
+def _classes_before(place: Place) -> str:
+    word = re.search(r"(?<![\w'’])(\w+)[ -]$", place.before[-40:])
+    return _classes(word[1] if word else "")
+
+
 class EnglishInflection(Inflection):
     proxy_verb = "install"
     proxy_nouns = ("product", "document", "instrument", "vehicle", "machine", "bottle", "lamp", "window")
+    idioms = """in order to, in order for, in order that, out of order, on account of, into account, in case of,
+        in terms of, with respect to, in respect of, with regard to, in addition, in charge of, free of charge,
+        on behalf of, by means of, of course, in fact, take part, takes part, took part, take place, takes place,
+        took place, as a result, as a rule, in turn, for example, for instance, in the event of, in the event that,
+        in line with, in place of, in view of, in the course of, on the basis of, on the other hand, at fault,
+        in the form of, up to date, no matter, in force, into force, is subject to, are subject to, a number of"""
     plural_marker = "s"
     shows_person = False
     lists_all_forms = True
@@ -154,14 +165,13 @@ class EnglishInflection(Inflection):
         return Usage(
             plural,
             bare=not re.search(r"(?i)\b(?:the|an?|th[eo]se|this|\w+'s) (?:\w+ ){0,2}$", place.before),
-            after_noun=self.follows_modifier(place),
+            after_noun="N" in _classes_before(place),
             before_noun="N" in following and not plural,
             is_adjective=own[0] in "JPR" and "N" not in own,
         )
 
     def follows_modifier(self, place: Place) -> bool:
-        classes = _classes(next(re.finditer(r"(?<![\w'’])(\w*)[ -]$|()$", place.before[-40:]))[1] or "")
-        return "N" in classes and classes[0] != "J"
+        return _classes_before(place)[0] == "N"
 
     def with_verb(self, sentence: str, term: str) -> str:
         proxy = re.search(rf"(?i)\b{self.proxy_verb}(|s|ed|ing)\b", sentence)

@@ -57,7 +57,7 @@ _AUXILIARY = re.compile(
 _NO_VERB = r"(?:d(?:er|ie|as|e[mns])|[dkms]?ein\w*|unser\w*|alle\w*|diese\w*)\b"
 # A comma or a conjunction in a list of nouns does not end a clause.
 _CLAUSE_END = re.compile(
-    rf"\s*(?:[;–—]|:(?!\d)|,(?!\d| [A-ZÄÖÜ])|[.!?…]*\W*$"
+    rf"\s*(?:[;–—]|:(?!\d)|,(?!\d| [A-ZÄÖÜ]| {_NO_VERB} (?:\w+ )?[A-ZÄÖÜ]\w+(?:,| und| oder))|[.!?…]*\W*$"
     rf"| (?:und|oder) (?!{_NO_VERB})(?:[a-zäöü]+ )(?![A-ZÄÖÜ](?!ie\b)))"
 )
 

@@ -16,6 +16,7 @@ _NO_INFINITIVE = re.compile(
 _BEFORE_INFINITIVE = re.compile(r"(?i)\b(?:das|beim|zum) $")
 _NEXT_NOUN = re.compile(r" (?!Sie\b|Ihr)([A-ZÄÖÜ]\w+)")
 _BEFORE_GENITIVE = re.compile(r"\w [A-ZÄÖÜ]\w+ der (?:\w+en )*$")
+_OPENING_GENITIVE = re.compile(r"D(?:er|ie|as) (?:\w+e )?[A-ZÄÖÜ]\w+ der (?:\w+en )*")  # no verb has come yet
 _ADJECTIVE_ENDINGS = ("e", "em", "en", "er", "es")
 
 
@@ -23,6 +24,11 @@ class GermanInflection(Inflection):
     stem_before_suffix = r"(\w{3,}[^\Waeiou])en?"  # Experten and -in make Expertin
     probe_noun = noun_phrases.PROBE.noun
     proxy_verb = conjugation.PROXY
+    idioms = """Rechnung tragen, Rechnung zu tragen, Rechnung getragen, in Anspruch, in der Regel, in der Lage,
+        zur Verfügung, im Rahmen der, im Rahmen des, im Rahmen dieser, im Rahmen dieses, im Rahmen einer, im Rahmen eines,
+        im Rahmen von, auf Grund, zum Teil, an Stelle, im Falle, auf jeden Fall, auf keinen Fall, in Kraft, außer Kraft,
+        in Frage, zur Zeit, in Bezug, zum Beispiel, mit Hilfe, in Form, in Höhe, in Ordnung, im Zuge, im Sinne, im Laufe,
+        in erster Linie, eine Rolle spielen, eine Rolle spielt, in Kauf, auf Lager, zu Lasten, auf diese Weise"""
     declines_adjectives = True
     lists_all_forms = True
 
@@ -135,4 +141,6 @@ def _numbers(place: Place, phrase: NounTerm, tags: Sequence[Tag]) -> Sequence[Ta
         return ["base"] if singular else ["plural"]
     if place.before == "Der " or not any(map(str.isalpha, place.before + place.after)):
         return ["base"]
+    if _OPENING_GENITIVE.fullmatch(place.before):
+        return ["plural"]
     return ["plural", "base"] if _BEFORE_GENITIVE.search(place.before) else ["base", "plural"]

@@ -57,6 +57,8 @@ _INFLECTION = RomanceInflection(
     r"(?<!\b(?:dia|mapa|clima|idioma|planeta|cora\wão|guarda)|[lmt]ema|grama|loma|toma|ista|juiz|nariz|verniz)"
     r"|base|carne|chave|classe|cor|corrente|dor|equipe|fase|filial|flor|fonte|foto|frase|frente|grade|haste|hélice|interface"
     r"|lei|lente|luz|mãe|mão|morte|mulher|noite|ordem|parede|parte|patente|pele|ponte|rede|saúde|sede|série|torre|central",
+    idioms="""por conta de, em conta, a fim de, de acordo com, por meio de, em caso de, por parte de, por exemplo,
+        de forma, de modo, em vigor, em termos de, em relação, com base, a título de, em função de, no entanto""",
     proxy_nouns=("produto", "documento", "instrumento", "veículo", "máquina", "garrafa", "lâmpada", "janela"),
 )
 

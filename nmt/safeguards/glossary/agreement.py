@@ -75,7 +75,7 @@ def _place(translation: str, number: int, terms: Sequence[Term], mask: Mask) -> 
         if protected
         else translation
     )
-    terms = [replace(term, shown=None) for term in terms]  # whichever way the chosen attempt showed them
+    terms = [replace(term, is_disclosed=True) for term in terms]  # whichever way the chosen attempt showed them
     term = terms[number]
     for longer in (other for other in terms if len(other.key) > len(term.key)):
         for start, end, _ in longer.find(free):

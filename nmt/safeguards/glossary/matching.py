@@ -20,7 +20,8 @@ MAX_HOMOGRAPHS = 12  # forms of any terms that are spelled alike
 # Other scripts go letter by letter. A hyphen between two words counts as a space.
 _TOKEN = regex.compile(rf"[\w\p{{M}}--[{scripts.ATTACHING}]]+|(?!(?<=\w)-\w)\S", regex.V1)
 _LONG_WORD = regex.compile(rf"{scripts.SPACED_LETTER}{{6}}", regex.V1)
-_FORMS = ""  # the key under which a node of the trie has the forms that end there
+# A node's keys are the next words, and these two: for the forms that end there, and for a set phrase that does.
+_FORMS, _IDIOM = "", " "
 
 
 class Entry(NamedTuple):
@@ -53,6 +54,8 @@ class Glossary:
                 self._add(entry)
             else:
                 self._waiting[_beginning(entry.source)].append(entry)
+        for idiom in self._grammar.idioms.split(",") if terms and self._grammar.idioms else ():
+            self._node(idiom)[_IDIOM] = True
 
     def __bool__(self) -> bool:
         return bool(self._root or self._waiting)
@@ -66,10 +69,11 @@ class Glossary:
                 if keys[last] not in node:
                     break
                 node = node[keys[last]]
-                ends += [(last, node[_FORMS])] if _FORMS in node else []
-            for last, forms in reversed(ends):
-                if found := self._occurrence(text, tokens[first].start(), tokens[last].end(), forms):
-                    yield found
+                ends += [(last, node)] * (_FORMS in node or _IDIOM in node)
+            for last, node in reversed(ends):
+                found = self._occurrence(text, tokens[first].start(), tokens[last].end(), node.get(_FORMS, ()))
+                if found or _IDIOM in node:
+                    yield from filter(None, [found])
                     first = last
                     break
             else:
@@ -85,11 +89,14 @@ class Glossary:
     def _add(self, entry: Entry) -> None:
         is_long = len(entry.source) >= MIN_INFLECTED
         for form in forms_of(entry.source, self._grammar, is_verb=entry.is_verb)[: None if is_long else 1]:
-            node = self._root
-            for word in _keys(form.text):
-                node = node.setdefault(word, {})
-            if len(found := node.setdefault(_FORMS, [])) < MAX_HOMOGRAPHS:
+            if len(found := self._node(form.text).setdefault(_FORMS, [])) < MAX_HOMOGRAPHS:
                 found.append((entry, form))
+
+    def _node(self, text: str) -> dict[str, Any]:
+        node = self._root
+        for word in _keys(text):
+            node = node.setdefault(word, {})
+        return node
 
     def _occurrence(self, text: str, start: int, end: int, forms: Sequence[tuple[Entry, Form]]) -> Occurrence | None:
         place = Place.of(text, start, end)

@@ -84,10 +84,12 @@ def _ways(term: Term, occurrence: Occurrence, setting: Setting, taken: str) -> I
     reads, entry, tag = setting.model.source.reads, term.entry, occurrence.tags[0]
     # The model would translate each word of a longer source term, and so write more than the target term.
     is_shortened = entry.source.count(" ") > entry.target.count(" ") and not entry.is_verb
-    if reads(term.source) and not term.source.isupper() and entry.source != entry.target and not is_shortened:
+    is_shouted = term.source.isupper() and not term.in_compound
+    written = setting.source_casing.from_capitals(term.source) if is_shouted else term.source
+    if reads(written) and not written.isupper() and entry.source != entry.target and not is_shortened:
         # The model's own number counts only if it is the source's.
         has_numbers = not entry.is_verb and target.plurals(entry.target)[:1] not in ([], [entry.target])
-        yield replace(term, shown=term.source, tags=frozenset(occurrence.tags if has_numbers else ()))
+        yield replace(term, shown=written, is_disclosed=False, tags=frozenset(occurrence.tags if has_numbers else ()))
     # A plural that looks like its singular would be given a verb in the singular.
     marked = term.text + source.plural_marker * (tag == "plural" and target.hides_plural(entry.target))
     # A vocabulary may lack a capital letter and have the small one.

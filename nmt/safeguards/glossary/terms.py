@@ -27,16 +27,13 @@ class Term(Kept):
     source: str  # as the sentence has it
     language: Language  # the target
     in_compound: bool = False
+    is_disclosed: bool = True  # if not, the model reads the source word
     proxy: str = ""  # the word that the model is expected to write in the term's place
     tags: frozenset[Tag] = frozenset()  # if there are any, only forms with one of them count
 
     @property
     def key(self) -> str:
         return self.entry.target
-
-    @property
-    def is_disclosed(self) -> bool:
-        return self.shown != self.source or self.source == self.text
 
     def find(self, output: str) -> Found:
         """The model's spelling and letter case give way to the glossary's, but its choice of form stays."""

@@ -36,6 +36,7 @@ def marked(sentence, terms, pair):
         ("Seal the box, and check the seal.", "Seal the box, and check the [Dichtung]."),
         ("The shop offers a better offer.", "The shop [anbieten third] a better [Angebot]."),
         ("The money was withdrawn.", "The money was [abheben participle]."),
+        ("Sign in order to send the order.", "Sign in order to send the [Bestellung]."),
         ("Order", "[Bestellung]"),
         ("Mr Baker has sent order.pdf.", "Mr Baker has sent order.pdf."),
     ],
