@@ -49,6 +49,7 @@ _DOUBLES = re.compile(
 _AFTER_HEAD = re.compile(r" (?:of|for|in|on|to|at|with|by|per|under) (?=\S)|-(?:of|in)-| ?[(,]")
 _ADJECTIVE = re.compile(r"\w{3}(?:[ai]ble|ous|ical|less|ful|ed)$")
 _AUXILIARY = re.compile(r"\b(?:ha(?:s|ve|d|ving)|is|are|was|were|be|been|being|the|an?)(?: not| \w+ly| already)? $")
+_AFTER_PREPOSITION = re.compile(r"\b(?:of|for|to|in|on|at|with|from|by) (?:the|our|your|their|its|all) $")
 _ARTICLE = re.compile(r"\b([Aa]n?) ([\"“‘']?)$")
 _VOWEL_SOUND = re.compile(
     r"(?i:[aeio](?<!\bo(?=n[c]?e\b))(?<!e(?=u|w))|u(?!n[i](?![mnd])|s[aeu]|t[ei]|r[aei]|nan|biq)|hour|hon[eo]|heir)"
@@ -186,6 +187,8 @@ class EnglishInflection(Inflection):
         before, text, after = place
         is_modifier = _classes(next(re.finditer(r"[ -]?(\w*)", after))[1])[0] == "N"
         is_plural = text.lower() != term.lower() and not is_modifier
+        if usage.plural and not is_plural and not is_modifier and _AFTER_PREPOSITION.search(before):
+            return [Wording(before + self.plurals(text)[0] + after)]  # no verb depends on its number
         if is_plural and before.lower().endswith("this ") and not before[-6:-5].isalpha():
             return [Wording(f"{before[:-3]}ese {text}{after}")]
         article = _ARTICLE.search(before)

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from nmt.languages.german import verbs
 from nmt.languages.inflection import Form, Tag, cased_like, table
 
 PROXY = "installieren"
@@ -37,6 +38,13 @@ _STRONG = table(
     weichen weicht wich gewichen, weisen weist wies gewiesen, werben wirbt warb geworben, werfen wirft warf geworfen,
     wiegen wiegt wog gewogen, ziehen zieht zog gezogen, zwingen zwingt zwang gezwungen"""
 )
+_PLURALS = {third: infinitive for infinitive, (third, _, _) in _STRONG.items()} | {
+    singular: plural
+    for singular, [plural] in table(
+        """ist sind, war waren, wird werden, wurde wurden, hatte hatten, kann können, muss müssen, darf dürfen,
+        soll sollen, sollte sollten, will wollen"""
+    ).items()
+}
 _WEAK = re.compile(r"(?:antragen|auftragen|anlassen|handhaben|gleiten|vollmachten)$")  # as in "beantragen"
 _ONSET = r"(?:[bdfgkp][lr]?|[cjlmnrsvwh]|ch|sch[lmnrw]?|s[pt][lr]?|pf[lr]?|tr?|zw?|kn|qu)?[aeiouäöü]\w{2,}"
 _PARTICLE = re.compile(
@@ -126,6 +134,19 @@ def particle_end(after: str, particle: str) -> int | None:
     return None if (found := _PARTICLE.match(last + "legen")) and found[1] == last else 0
 
 
+def with_plural_verb(after: str) -> str:
+    """The text with its first word in the plural. Empty if that is no verb in the third person singular."""
+    word = re.match(r" ([a-zäöüß]+)\b", after)
+    if not word:
+        return ""
+    verb, prefix = word[1], found[0] if (found := _INSEPARABLE.match(word[1])) else ""
+    if verb in _PLURALS or verb.removeprefix(prefix) in _PLURALS:
+        plural = _PLURALS.get(verb) or prefix + _PLURALS[verb.removeprefix(prefix)]
+    else:
+        plural = verbs.known(verb, "ihr") or ""  # a regular verb has this form in the third person too
+    return plural and f" {plural}{after[word.end() :]}"
+
+
 def with_verb(sentence: str, term: str) -> str:
     """A reflexive verb is left out, since its sentence is built another way."""
     proxy = _PROXY_FORM.search(sentence)
@@ -157,5 +178,5 @@ def follows_subject(before: str) -> bool:
 
 def _ends_clause(after: str) -> bool:
     """Whether no more than other verbs follow in the clause."""
-    verbs = r"(?: (?:w[eiouü]rd|ha[bst]|sein|ist|sind|war|k[aö]nn|m[uü]ss|soll|d[aü]rf|w[io]ll|möcht|lass|zu)\w*)*"
-    return re.match(rf"{verbs}(?:\s*[,;:.!?()–—]|\s*$| (?:und|oder|bzw)\b)", after) is not None
+    others = r"(?: (?:w[eiouü]rd|ha[bst]|sein|ist|sind|war|k[aö]nn|m[uü]ss|soll|d[aü]rf|w[io]ll|möcht|lass|zu)\w*)*"
+    return re.match(rf"{others}(?:\s*[,;:.!?()–—]|\s*$| (?:und|oder|bzw)\b)", after) is not None

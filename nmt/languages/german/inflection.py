@@ -25,10 +25,11 @@ class GermanInflection(Inflection):
     probe_noun = noun_phrases.PROBE.noun
     proxy_verb = conjugation.PROXY
     idioms = """Rechnung tragen, Rechnung zu tragen, Rechnung getragen, in Anspruch, in der Regel, in der Lage,
-        zur Verfügung, im Rahmen der, im Rahmen des, im Rahmen dieser, im Rahmen dieses, im Rahmen einer, im Rahmen eines,
-        im Rahmen von, auf Grund, zum Teil, an Stelle, im Falle, auf jeden Fall, auf keinen Fall, in Kraft, außer Kraft,
-        in Frage, zur Zeit, in Bezug, zum Beispiel, mit Hilfe, in Form, in Höhe, in Ordnung, im Zuge, im Sinne, im Laufe,
-        in erster Linie, eine Rolle spielen, eine Rolle spielt, in Kauf, auf Lager, zu Lasten, auf diese Weise"""
+        zur Verfügung, im Rahmen der, im Rahmen des, im Rahmen dieser, im Rahmen dieses, im Rahmen einer,
+        im Rahmen eines, im Rahmen von, auf Grund, zum Teil, an Stelle, im Falle, auf jeden Fall, auf keinen Fall,
+        in Kraft, außer Kraft, in Frage, zur Zeit, in Bezug, zum Beispiel, mit Hilfe, in Form, in Höhe, in Ordnung,
+        im Zuge, im Sinne, im Laufe, in erster Linie, eine Rolle spielen, eine Rolle spielt, in Kauf, auf Lager,
+        zu Lasten, auf diese Weise"""
     declines_adjectives = True
     lists_all_forms = True
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from nmt.languages.german import declension, nouns
+from nmt.languages.german import conjugation, declension, nouns
 from nmt.languages.german.declension import ADJECTIVE, CASES, CONTRACTIONS, GOVERNED_CASES, NounTerm, cases_of
 from nmt.languages.inflection import Place, Usage, Wording, cased_like
 from nmt.languages.profile import words
@@ -90,7 +90,8 @@ def agreeing(place: Place, term: NounTerm, usage: Usage, compound: str = "") -> 
     genders, before = _genders(term, place.text, lead, usage), place.before[: lead.start]
     # Without a determiner the case hardly shows, and a singular seldom has an ending.
     is_form = place.text.lower() in (form.lower() for gender in genders for form in term.all_forms(gender))
-    if is_form and not lead.determiner and not (lead.cases and (genders == "p" or lead.adjectives or term.adjectives)):
+    shows_case = lead.determiner or (lead.cases and (genders == "p" or lead.adjectives or term.adjectives))
+    if is_form and not shows_case and (lead.start or genders != "p"):
         return []
     gender, cases = _readings(term, place.text, lead, genders, is_opening=not any(map(str.isalnum, before)))
     first = place.before[lead.start :] or place.text * (not any(map(str.isalnum, before)))  # shows the letter case
@@ -103,9 +104,12 @@ def agreeing(place: Place, term: NounTerm, usage: Usage, compound: str = "") -> 
         return before + cased_like(first, " ".join([*lead.declined(gender, case), compound + form]))
 
     after, probe_gender = _with_relative_pronoun(place.after, gender, lead), "p" if gender == "p" else PROBE.genders
+    choices = [(case, after, place.after) for case in cases]
+    if gender == "p" and not lead.start and not lead.cases and (plural := conjugation.with_plural_verb(after)):
+        choices.append(("n", plural, plural))  # the model may have missed that the subject is a plural
     return [
-        Wording(phrase(term, gender, case, compound) + after, phrase(PROBE, probe_gender, case, "") + place.after)
-        for case in cases
+        Wording(phrase(term, gender, case, compound) + rest, phrase(PROBE, probe_gender, case, "") + probe_rest)
+        for case, rest, probe_rest in choices
     ]
 
 
@@ -168,7 +172,7 @@ def _fits(term: NounTerm, written: str, lead: _Lead, genders: str) -> bool:
 
 
 def _genders(term: NounTerm, written: str, lead: _Lead, usage: Usage) -> str:
-    """The source gives the number, unless the model has written a right phrase that can only have the other one."""
+    """The source gives the number, unless the determiner or the verb may depend on the other one."""
     wanted, other = ("p", term.genders) if usage.plural else (term.genders, "p")
     if lead.determiner and not any(cases_of(declension.determiner(lead.stem, g, "d"), g) for g in wanted):
         return other
@@ -176,7 +180,8 @@ def _genders(term: NounTerm, written: str, lead: _Lead, usage: Usage) -> str:
         # A subject in the other number has a verb in that number too.
         is_subject = not lead.start and lead.determiner and not lead.cases and not _fits(term, written, lead, wanted)
         return other if is_subject and usage.plural and _fits(term, written, lead, other) else wanted
-    return other if _fits(term, written, lead, other) else wanted
+    may_be_subject = any("n" in _fitting_cases(term, written, lead, gender) for gender in other)
+    return other if may_be_subject else wanted
 
 
 def _readings(term: NounTerm, written: str, lead: _Lead, genders: str, *, is_opening: bool) -> tuple[str, list[str]]:
@@ -190,11 +195,14 @@ def _readings(term: NounTerm, written: str, lead: _Lead, genders: str, *, is_ope
 
     gender = min(genders, key=lambda own: min(changes(own, case) for case in CASES))
     if not lead.determiner:
-        return gender, sorted(lead.cases or "n", key=lambda case: changes(gender, case))
+        return gender, sorted(
+            lead.cases or _fitting_cases(term, written, lead, gender)[:1] or "n", key=lambda case: changes(gender, case)
+        )
     # The model has chosen the determiner for whatever gender it took the term to have.
     numbers = ("p", "mfn") if gender == "p" else ("mfn", "p")
     meant = [[case for other in number for case in lead.possible_cases(other)] for number in numbers]
-    cases = meant[0] or meant[1] or list(lead.cases or CASES)
+    is_either = _fits(term, written, lead, "p" if gender != "p" else term.genders)
+    cases = meant[0] + meant[1] * is_either or meant[1] or list(lead.cases or CASES)
     cases = sorted(dict.fromkeys(cases), key=lambda case: changes(gender, case))
     return gender, cases[:1] if is_opening and cases[0] == "n" and "a" not in cases else cases
 

@@ -22,6 +22,8 @@ from nmt.text_model import Heartbeat
 MARGIN = 0.5  # in nats, by which another wording must beat the one that changes least
 MAX_PROBED = 8  # terms of one sentence
 
+_TAKEN = "\ue000"  # covers what belongs to another term or to a protected span
+
 Probes = list[tuple[str, str]]  # sources and translations, as the model reads them
 _Agreement = Generator[Probes, list[float], Result]
 
@@ -71,7 +73,7 @@ def _place(translation: str, number: int, terms: Sequence[Term], mask: Mask) -> 
         piece.text for piece in mask.kept if piece.needed == "once" and piece.text not in {t.text for t in terms}
     ]
     free = (
-        regex.sub(r"\L<spans>", lambda span: "\0" * len(span[0]), translation, spans=protected)
+        regex.sub(r"\L<spans>", lambda span: _TAKEN * len(span[0]), translation, spans=protected)
         if protected
         else translation
     )
@@ -79,7 +81,7 @@ def _place(translation: str, number: int, terms: Sequence[Term], mask: Mask) -> 
     term = terms[number]
     for longer in (other for other in terms if len(other.key) > len(term.key)):
         for start, end, _ in longer.find(free):
-            free = free[:start] + "\0" * (end - start) + free[end:]
+            free = free[:start] + _TAKEN * (end - start) + free[end:]
     spans = [(start, end) for start, end, _ in term.find(free)]
     earlier = sum(other.key == term.key for other in terms[:number])
     if earlier >= len(spans):

@@ -44,7 +44,10 @@ class Term(Kept):
             if self._is_other_word(place, listed):
                 continue
             written = listed[0].text if listed else cased_like(self.text, match[0])
-            if place.before[-1:].isalpha() and not scripts.is_attaching(written[0]):
+            if (
+                regex.match(r"[\p{L}\p{Co}]\p{Ll}", place.before[-1:] + match[0])
+                and self.language.writing.closed_compounds
+            ):
                 written = written[0].lower() + written[1:]
             yield *match.span(), replace(self, written=written)
 
@@ -85,7 +88,7 @@ def pattern(entry: Entry, language: Language, *, is_adjective: bool) -> str:
     if not (language.writing.closed_compounds and target.istitle()):
         return f"{before}(?:{forms}){after}"
     if len(target) >= MIN_IN_COMPOUND:
-        return rf"(?:(?<!\w)|(?<=\w\w))(?:{forms})"
+        return rf"(?:(?<!\w)|(?<=\w\w|\p{{Co}}\w))(?:{forms})"  # another term may come before it
     return rf"(?-i:{before}(?:{forms}))|(?:{before}|(?<=\w{{4}}))(?:{forms})\b"
 
 

@@ -43,6 +43,7 @@ def test_plurals(term, plural):
         ("Es geht zum neu gelieferten [Welle].", "Welle", ONE, "Es geht zur neu gelieferten Welle."),
         ("Es liegt im [Düse].", "Düse", ONE, "Es liegt in der Düse."),
         ("Wegen der [Flansch] leckt es.", "Flansch", ONE, "Wegen des Flansches leckt es."),
+        ("Der Inhaber des [Patentes]", "Patent", SEVERAL, "Der Inhaber der Patente"),
         ("Der Brief an den [Lieferant]", "Lieferant", ONE, "Der Brief an den Lieferanten"),
         ("Es geht mit zwei [Ventile].", "Ventil", SEVERAL, "Es geht mit zwei Ventilen."),
         ("Es geht mit Rohren und [Ventile].", "Ventil", SEVERAL, "Es geht mit Rohren und Ventilen."),

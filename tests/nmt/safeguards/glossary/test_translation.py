@@ -52,6 +52,12 @@ def test_the_scores_choose_the_case_that_a_wrong_article_leaves_open(likely, exp
     assert (segment.translation, segment.warnings) == (f"Hier hat man {expected}.", [])
 
 
+def test_the_scores_choose_the_number_of_the_verb_after_a_plural():
+    known = {"Akkus may be used.": "Akkus darf man nutzen.", "The Akkus are hot.": "Die Akkus ist warm."}
+    for sentence, likely in (("Batteries may be used.", "darf"), ("The batteries are hot.", "sind")):
+        assert f"Akkus {likely}" in translate(sentence, {"battery": "Akku"}, known, likely=likely)[0].translation
+
+
 def test_the_model_reads_a_compound_in_parts_and_a_verb_without_its_particle():
     terms = {"Auftrag": "job", "freigeben": "approve"}
     assert "Er approves die job Nummer." in translate("Er gibt die Auftragsnummer frei.", terms, pair="de-en")[1]
@@ -83,6 +89,12 @@ def test_a_language_without_a_profile_keeps_the_ending_that_the_model_chose():
     known = {"We saw the umowa.": "Nie ma tej umowy."}
     segment, _ = translate("We saw the deal.", {"deal": "umowa"}, known, "en-pl")
     assert (segment.translation, segment.warnings) == ("Nie ma tej umowy.", [])
+
+
+def test_two_terms_are_found_in_one_compound():
+    terms, known = {"warranty": "Garantie", "claim": "Fall"}, {"We saw warranty claims.": "Wir sahen Garantiefälle."}
+    segment, asked = translate("We saw warranty claims.", terms, known)
+    assert (segment.translation, segment.warnings, len(asked)) == ("Wir sahen Garantiefälle.", [], 1)
 
 
 def test_terms_alone_need_no_model():
