@@ -9,6 +9,7 @@ from itertools import groupby
 
 from nmt.formats.document import Block, Document, Outcome, Span, plain_text
 from nmt.formats.html.attributes import SPACE, SPACES, Edit, StartTag, language_edits
+from nmt.formats.html.initials import with_initial, without_initial
 from nmt.formats.html.nodes import BLOCKS, Kind, Node, NodeParser
 
 SOFT_HYPHEN = "\xad"
@@ -57,7 +58,8 @@ class Page:
         self._markup: list[_Markup] = []  # a span's tag is its index here
         for run in runs:
             _collapse_spaces(run)
-        self.blocks = [_block(run, self._markup) for run in runs]
+        divided = [without_initial(_block(run, self._markup)) for run in runs]
+        self._initials, self.blocks = [initial for initial, _ in divided], [block for _, block in divided]
         self.headings = {number for number, run in enumerate(runs) if run[0].within in HEADINGS}
         self.titles = {number for number, run in enumerate(runs) if run[0].within == "title"}
         self.attributes_start = len(runs)
@@ -86,7 +88,9 @@ class Page:
                 # Unpaired tags keep their original order. Otherwise an end tag could come before its start tag.
                 spans = (node for node in self.blocks[number] if isinstance(node, Span))
                 unpaired = (span.tag for span in spans if self._markup[span.tag].unpaired)
-                pieces += [source[position, start], *self._serialize(translations[number], source, unpaired)]
+                initial, block = self._initials[number], translations[number]
+                block = with_initial(initial, block) if initial else block
+                pieces += [source[position, start], *self._serialize(block, source, unpaired)]
                 position = end
         return "".join([*pieces, source[position, len(self.source)]])
 

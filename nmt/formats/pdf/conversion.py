@@ -54,12 +54,14 @@ class _Conversion:
         for before, page in pairwise([None, *pages]):
             assert page
             elements = self._elements(page, area)
-            if before and elements and (not before.items or around(before.items).bottom < 0.6 * before.box.height):
-                elements[0].new_page = True
+            if before and elements:
+                elements[0].new_page = _ends_a_part(before)
             body += elements
         header, footer = (side_by_side(self._arranged(own, page, _bounds(own, page, area))) for own, page in running)
         self._start_step()
         mark_headings(body, size)
+        for element in body[1:]:
+            element.space_before = element.space_before or size  # the top of a page does not show it
         body, notes = take_footnotes(join_paragraphs(body, size), size)
         content = Content(body, notes, header, footer, paper, area, size, font, list(self._warnings()))
         paragraphs = [element for element in content.walk() if isinstance(element, Paragraph)]
@@ -75,6 +77,8 @@ class _Conversion:
         sheet = self._reader.read(number)
         drawings = take_marks(sheet.drawings, sheet.words)
         walls = [one.box for one in drawings if one.kind == "rule" and not one.is_horizontal]
+        panels = [one.box for one in drawings if one.kind == "fill" and one.box.height > 40]
+        walls += [panel._replace(left=x, right=x) for panel in panels for x in (panel.left, panel.right)]
         lines = [*find_lines(sheet.words, walls, mirrored=sheet.mirrored), *sheet.rotated]
         if self._lacks_text(sheet, lines, number):
             lines, rules = [], list[Box]()
@@ -151,6 +155,11 @@ class _Conversion:
                 named = ", ".join(map(str, sorted(pages)[:10])) + f" and {len(pages) - 10} more" * (len(pages) > 10)
                 yield min(pages), message.format(f"page{'s' * (len(pages) > 1)} {named}")
         yield from [(1, FIELDS)] * self._reader.has_fields + [(1, ATTACHMENTS)] * bool(self._reader.attachments)
+
+
+def _ends_a_part(page: Page) -> bool:
+    """Whether the page is a slide, or its text stops early, as at the end of a chapter."""
+    return not page.items or page.box.width > page.box.height or around(page.items).bottom < 0.6 * page.box.height
 
 
 def _text_area(pages: list[Page], paper: Box) -> Box:

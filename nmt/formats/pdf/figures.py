@@ -88,9 +88,9 @@ def find_pictures(drawings: list[Drawing], lines: list[Line], page: Box) -> tupl
             continue
         rules += [one.box for one in cluster if one.kind == "rule"]
         # What is left is a table or a box with text, which may have pictures in it.
-        shown = [
-            one for one in cluster if one.kind == "image" or (one.kind == "shape" and not _under_text(one, inside))
-        ]
+        shapes = [one for one in cluster if one.kind == "shape"]
+        shown = [one for one in shapes if sum(one.box.holds(line.box) for line in inside) < 2]  # like a signature
+        shown += [one for one in cluster if one.kind == "image"]
         pictures += [Picture(around(group), hides_text=True) for group in clusters(shown, 1)]
     for picture in pictures:
         if not picture.hides_text and max(picture.box.height, picture.box.width / 4) > CHART_HEIGHT:

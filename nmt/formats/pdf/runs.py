@@ -73,7 +73,7 @@ def runs_of(paragraph: Paragraph, hyphens: Hyphens, *, typewritten: bool) -> lis
             pieces[-1], spaced = pieces[-1]._replace(text=pieces[-1].text[:-1] + joint.strip()), joint == "- "
         for word in line.words:
             if word.spaced if word is not line.words[0] else spaced:
-                pieces.append(Run(" ", Style()))
+                pieces.append(Run("\t" if word.text in ("☐", "☒") else " ", Style()))  # each option stands alone
             pieces.append(Run(word.text, word.style, bool(word.style.field or word.style.note)))
     runs = _merged(_with_formulas(pieces))
     is_mixed = any(run.style.font != "mono" for run in runs) and not typewritten
@@ -128,7 +128,7 @@ def _merged(pieces: Iterable[Run]) -> list[Run]:
     """A space takes the style that the words on both its sides have, or else what those have in common."""
     pieces = list(pieces)
     for index, (before, space, after) in enumerate(zip(pieces, pieces[1:], pieces[2:], strict=False), 1):
-        if space.text == " ":
+        if space.text.isspace():
             pieces[index] = space._replace(style=_common(before.style, after.style))
     groups = groupby((piece for piece in pieces if piece.text), lambda piece: piece[1:])
     return [Run("".join(piece.text for piece in group), *key) for key, group in groups]

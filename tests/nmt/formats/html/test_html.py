@@ -44,7 +44,7 @@ EXAMPLES = [
     ("<select><option translate=no>a<option>b<option>c</select>", ["b", "c"]),
     ("<button>Yes</button><button>No</button> <span><a>Help</a></span>", ["Yes", "No", "Help"]),
     ("Pick <a>one</a><a>two</a> <a>three</a>", ["Pick [one]{\n}[two] [three]"]),
-    ("<b>W</b><i>ord</i>", ["[W][ord]"]),
+    ("<b>Wo</b><i>rd</i>", ["[Wo][rd]"]),
     ("a <b>b <i>c</b> d</i> e</u> f", ["a []b []c[] d[] e[] f"]),
     ("Top <a href=x>Tag<h2>Head</h2>Body</a> End", ["Top", "Tag", "Head", "Body", "End"]),
     ("<?xml v?><![if x]>a</>b<![odd]><![CDATA[ c > d ]]>", ["a[]b"]),
@@ -75,6 +75,19 @@ def test_only_the_words_change():
 )
 def test_text_is_escaped_for_the_declared_charset(head, expected):
     assert translated(f"{head}<p>a", lambda _: "<ü€&") == f"{head}<p>{expected}"
+
+
+@pytest.mark.parametrize(
+    ("source", "words", "expected"),
+    [
+        ("<p><b><i>T</i></b>he lamp.", "The lamp.", "<p><b><i>D</i></b>ie Lampe."),
+        ("<p><b>T</b><u>he lamp</u> is on.", "The lamp is on.", "<p><b>D</b><u>ie Lampe</u> is on."),
+        ("<p><b>“T</b>he lamp”", "“The lamp”", "<p><b>“D</b>ie Lampe”"),
+    ],
+)
+def test_a_drop_cap_goes_on_the_first_letter(source, words, expected):
+    assert plain_text(parse_html(source).blocks[0]) == words
+    assert translated(source, lambda text: text.replace("T", "D").replace("he lamp", "ie Lampe")) == expected
 
 
 def test_misnested_tags_keep_their_order():
