@@ -13,6 +13,7 @@ from nmt.formats.html.nodes import MAX_TAGS
 from nmt.formats.office.walk import xml_text
 from nmt.formats.xml import PROLOG
 
+MAX_XHTML = 20_000_000
 FIXED_LAYOUT = "The book has a fixed layout, in which a longer translation may not fit. Check its pages."
 
 
@@ -29,6 +30,8 @@ class _Book:
         package = Package(archive)
         archive.check()
         texts = {name: package.text(name) for name in package.chapters}
+        if sum(map(len, texts.values())) > MAX_XHTML:
+            raise LimitError(f"The book has more than the limit of {MAX_XHTML:,} characters of XHTML. Split it up.")
         if sum(text.count("<") for text in texts.values()) > 2 * MAX_TAGS:
             raise LimitError(f"The book has more than the limit of {2 * MAX_TAGS:,} tags. Split it up.")
         # The HTML parser would take the end of a DOCTYPE's declarations for text.

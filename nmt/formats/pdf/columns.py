@@ -88,11 +88,12 @@ def _trimmed(gutter: _Gutter, rows: Bands) -> _Gutter:
     def is_title(index: int) -> bool:
         """Whether a band on the right is drawn before the left column."""
         own, left = _lines(rows[index]), _lines(_sides(rows[index:stop], x)[0])
-        return bool(own and left) and own[0].size > 1.15 * left[-1].size and _precede(own, left)
+        is_large = bool(own and left) and own[0].size > 1.15 * left[-1].size
+        return is_large and own[0].box.left > x[0] and _precede(own, left)
 
     cuts = [n for n in range(start + 1, stop) if (space_above(n) > 12 or not _lines(rows[n])) and is_cut(n)]
     start, stop = max(pairwise([start, *cuts, stop]), key=lambda part: part[1] - part[0])
-    while start + 1 < stop and boxes[start].left > x[0] and is_title(start):
+    while start + 1 < stop and is_title(start):
         start += 1
     paired = [n for n in range(start, stop) if boxes[n].right > x[1]] or [start]
     if start:

@@ -6,13 +6,14 @@ from itertools import pairwise
 
 from nmt.errors import InputError, LimitError
 from nmt.formats.pdf.elements import Content, Element, Item, Paragraph, Picture, lines_of, walk
-from nmt.formats.pdf.figures import BACKGROUND, find_pictures, take_marks
+from nmt.formats.pdf.figures import BACKGROUND, find_pictures
 from nmt.formats.pdf.flow import join_paragraphs, mark_headings, take_footnotes
 from nmt.formats.pdf.geometry import Box, around
 from nmt.formats.pdf.grids import with_grids
 from nmt.formats.pdf.layout import Layout, side_by_side
 from nmt.formats.pdf.lines import UNREADABLE, Line, Style, Word, find_lines, usual_size
 from nmt.formats.pdf.margins import EDGE, Page, take_running
+from nmt.formats.pdf.marks import black_out, take_marks
 from nmt.formats.pdf.reader import Reader, Sheet
 from nmt.formats.pdf.runs import Hyphens, runs_of
 
@@ -25,6 +26,7 @@ BACKGROUND_LOST = "The background picture of {} is left out, with any words that
 ROTATED = "Rotated text on {} was taken out of its place, and follows the page's other text."
 BLACKED_OUT = "Text on {} is blacked out. It is left out of the translation, but the PDF still holds it."
 COMMENTS = "The comments on {} follow the page's text."
+DAMAGED = "Part of the PDF is damaged, so some text or pictures may be missing. Compare it with the translation."
 FIELDS = "The PDF's form fields became plain text. Check that each value stands with its label."
 ATTACHMENTS = "The files that are attached to the PDF are left out."
 
@@ -75,7 +77,7 @@ class _Conversion:
     def _page(self, number: int) -> Page:
         self._start_step()
         sheet = self._reader.read(number)
-        drawings = take_marks(sheet.drawings, sheet.words)
+        is_blacked_out, drawings = black_out(sheet), take_marks(sheet)
         walls = [one.box for one in drawings if one.kind == "rule" and not one.is_horizontal]
         panels = [one.box for one in drawings if one.kind == "fill" and one.box.height > 40]
         walls += [panel._replace(left=x, right=x) for panel in panels for x in (panel.left, panel.right)]
@@ -94,7 +96,7 @@ class _Conversion:
         self._seen.add(together)
         comments = [Line([Word(" ".join(text.split()), Style(italic=True), 0, 0, 0, 9, 0)]) for text in sheet.comments]
         page.extras = [*sorted(rotated, key=lambda line: line.order), *comments]
-        for message, found in ((ROTATED, rotated), (COMMENTS, comments), (BLACKED_OUT, sheet.is_blacked_out)):
+        for message, found in ((ROTATED, rotated), (COMMENTS, comments), (BLACKED_OUT, is_blacked_out)):
             self._noted[message] |= {number} if found else set()
         return page
 
@@ -113,6 +115,8 @@ class _Conversion:
 
     def _check_text(self, words: list[Word]) -> None:
         remedy = "Run it through OCR (text recognition) first, or translate the file that it was made from."
+        if not words and self._reader.is_damaged:
+            raise InputError("The PDF is damaged: its text cannot be read. Export it again.")
         if not words:
             cause = "is a scan: its pages are pictures, without text" if self._has_images else "has no text"
             raise InputError(f"The PDF {cause}. {remedy}")
@@ -154,7 +158,9 @@ class _Conversion:
             if pages:
                 named = ", ".join(map(str, sorted(pages)[:10])) + f" and {len(pages) - 10} more" * (len(pages) > 10)
                 yield min(pages), message.format(f"page{'s' * (len(pages) > 1)} {named}")
-        yield from [(1, FIELDS)] * self._reader.has_fields + [(1, ATTACHMENTS)] * bool(self._reader.attachments)
+        reader = self._reader
+        found = {DAMAGED: reader.is_damaged, FIELDS: reader.has_fields, ATTACHMENTS: reader.attachments > 0}
+        yield from ((1, message) for message, holds in found.items() if holds)
 
 
 def _ends_a_part(page: Page) -> bool:

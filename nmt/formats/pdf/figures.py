@@ -1,77 +1,16 @@
-"""Sorts a page's drawings into pictures, marks that belong to the text, and rules that belong to its layout."""
+"""Sorts a page's drawings into pictures, and rules that belong to its layout."""
 
 import re
-from bisect import bisect_left, bisect_right
-from dataclasses import replace
 
 from nmt.formats.pdf.drawings import Drawing
 from nmt.formats.pdf.elements import Picture
 from nmt.formats.pdf.geometry import Box, around, bands, clusters, union
-from nmt.formats.pdf.lines import Line, Style, Word
+from nmt.formats.pdf.lines import Line
 
-MARK_SIZE = 15  # bullets and check boxes are smaller than this
 CHART_HEIGHT = 60  # a smaller drawing, such as a logo, has no labels around it
 BACKGROUND = 0.7  # the share of the page from which a drawing under the text is its background
 _TYPED_RULE = re.compile(r"[-=─═]{10,}")
 _VALUES = re.compile(r"[\W\dIVX]+")
-
-
-def take_marks(drawings: list[Drawing], words: list[Word]) -> list[Drawing]:
-    """Turn drawn bullets and check boxes into words, and underlines into style. Returns the other drawings."""
-    by_baseline = sorted(words, key=lambda word: word.baseline)
-    baselines = [word.baseline for word in by_baseline]
-
-    def level_with(top: float, bottom: float) -> list[Word]:
-        return by_baseline[bisect_left(baselines, top) : bisect_right(baselines, bottom)]
-
-    others = []
-    for cluster in clusters(_compacted(drawings), 1.5):
-        box = around(cluster)
-        if box.height < 3 and all(kind == "rule" for kind, _ in cluster):
-            near = level_with(box.top - 5, box.bottom + 8)
-            if _mark_line(box, [word for word in near if box.left < (word.left + word.right) / 2 < box.right]):
-                continue
-        elif 2 < box.height < MARK_SIZE and abs(box.width - box.height) < 0.2 * box.height:
-            row = level_with(box.y, box.bottom + 4)
-            if beside := [word for word in row if box.touches(word.box, 2 * word.size)]:
-                word = min(beside, key=lambda word: abs(word.left - box.right))
-                if not any(box.holds(other.box) for other in row) and (sign := _sign(cluster, box, word.size)):
-                    words.append(Word(sign, Style(), box.left, box.right, word.baseline, word.size, word.order - 1))
-                continue
-        others += cluster
-    return others
-
-
-def _compacted(drawings: list[Drawing]) -> list[Drawing]:
-    """A plot or a map may have very many shapes. Neighbours are drawn one after another, and become one."""
-    kept: list[Drawing] = []
-    for drawing in drawings:
-        is_crowded = len(drawings) > 2000 and kept and "rule" not in (drawing.kind, kept[-1].kind)
-        if is_crowded and drawing.kind != "fill" and drawing.box.touches(kept[-1].box, 20):
-            kept[-1] = Drawing("shape", union([kept[-1].box, drawing.box]))
-        else:
-            kept.append(drawing)
-    return kept
-
-
-def _mark_line(rule: Box, words: list[Word]) -> bool:
-    """Underline or strike out the words, if the rule is as long as they are."""
-    words = [word for word in words if -0.3 < (word.baseline - rule.y) / word.size < 0.5]
-    if not words or rule.width > around(words).width + words[0].size:
-        return False
-    for word in words:
-        through = word.baseline - rule.y > 0.12 * word.size
-        word.style = replace(word.style, strike=True) if through else replace(word.style, underline=True)
-    return True
-
-
-def _sign(cluster: list[Drawing], box: Box, size: float) -> str:
-    if box.height < 0.55 * size:
-        return "•"
-    inside = [one for one in cluster if box.grown(-0.2 * box.width, -0.2 * box.height).holds(one.box)]
-    frames = sum(one.kind != "rule" and one.box.area > 0.8 * box.area for one in inside[:1])
-    is_box = len(cluster) - len(inside) >= 4 or (frames and inside[0].kind == "outline")
-    return "■" if not is_box else "☒" if len([one for one in inside if one.kind != "fill"]) > frames else "☐"
 
 
 def find_pictures(drawings: list[Drawing], lines: list[Line], page: Box) -> tuple[list[Picture], list[Box]]:

@@ -12,6 +12,7 @@ from nmt.formats.pdf.paragraphs import ends_sentence, starts_small
 
 MARGIN, EDGE = 0.17, 0.1  # shares of the page's height: where what repeats is a header, and where a stray line is
 _NUMBER = re.compile(r"\d+")
+_PAGE = "\0"  # stands for the page number in a row's key
 _ROMAN = re.compile(r"[ivx]{1,5}")
 
 
@@ -72,7 +73,7 @@ def take_running(pages: list[Page], body_size: float, *, at_top: bool) -> tuple[
     seen = set(usual)
     for row in (row for margin in taken for row in margin):
         row.page.items = [item for item in row.page.items if item not in row.items]
-        if row.identity not in seen and not (len(pages) > 1 and row.key == "#"):
+        if row.identity not in seen and not (len(pages) > 1 and row.key == _PAGE):
             (row.page.above if at_top else row.page.below).extend(row.items)
         seen.add(row.identity)
     for row in example:
@@ -87,9 +88,7 @@ def _rows(page: Page, body_size: float, at_top: bool) -> Iterator[_Row]:
         box, lines = around(row), lines_of(row)
         if (box.bottom if at_top else page.box.height - box.top) > MARGIN * page.box.height:
             return
-        space = (
-            (around(inner).top - box.bottom if at_top else box.top - around(inner).bottom) if inner else body_size * 9
-        )
+        space = max(around(inner).top - box.bottom, box.top - around(inner).bottom) if inner else page.box.height
         is_like_text = bool(lines) and abs(lines[0].size - body_size) < 0.3
         yield _Row(page, row, space > (1.2 if is_like_text else 0.6) * body_size)
 
@@ -109,38 +108,42 @@ def _mask_page_numbers(rows: list[_Row], body_size: float) -> None:
     for row in rows:
         is_heading = len(row.lines) == 1 and (row.lines[0].is_bold or row.lines[0].size > 1.1 * body_size)
         is_heading &= any(map(str.isalpha, row.text))
-        if _NUMBER.fullmatch(row.text) or _ROMAN.fullmatch(row.text):
-            row.key = "#" if len(row.text) < 5 and not row.lines[0].size > 1.3 * body_size else row.text
-        elif not is_heading:
+        is_heading |= any(line.size > 1.3 * body_size for line in row.lines)
+        if not is_heading:
+            is_number = row.text == str(row.page.number) or _ROMAN.fullmatch(row.text)
+            row.key = _PAGE if is_number else row.text
             for place, number in enumerate(_NUMBER.finditer(row.text)):
-                if len(number[0]) < 4:
+                if len(number[0]) < (5 if number[0] == row.text else 4):
                     alike[_level(row), place, int(number[0]) - row.page.number].append((row, number))
     for (_, _, offset), found in sorted(alike.items(), key=lambda pair: len(pair[1])):
         for row, number in found if len(found) > (1 if abs(offset) < 3 else 3) else ():
-            row.key = f"{row.text[: number.start()]}#{row.text[number.end() :]}"
+            row.key = f"{row.text[: number.start()]}{_PAGE}{row.text[number.end() :]}"
 
 
 def _is_stray(row: _Row, body_size: float) -> bool:
     """Whether a row that does not repeat is still no part of the text, like the header of a single page."""
-    if _level(row) * 3 > (MARGIN if row.key == "#" else EDGE) * row.page.box.height or not row.lines:
+    if (
+        _level(row) * 3 > (MARGIN if row.text.isdigit() or row.key == _PAGE else EDGE) * row.page.box.height
+        or not row.lines
+    ):
         return False
     line = row.lines[0]
     is_small = line.size < 0.95 * body_size and not ends_sentence(row.lines[-1])
     is_placed = line.size < 1.05 * body_size and (len(row.lines) > 1 or line.box.left > 0.35 * row.page.box.width)
-    return row.key == "#" or ((is_small or is_placed) and not any(map(starts_small, row.lines[1:] or row.lines)))
+    return row.key == _PAGE or ((is_small or is_placed) and not any(map(starts_small, row.lines[1:] or row.lines)))
 
 
 def _add_fields(row: _Row, page_count: int) -> None:
     """Let the word processor count the pages, since the translation may have more."""
     if row.key == row.text:
         return
-    place = 0 if row.key == "#" else len(_NUMBER.findall(row.key[: row.key.index("#")]))
+    place = 0 if row.key == _PAGE else len(_NUMBER.findall(row.key[: row.key.index(_PAGE)]))
     for line in row.lines:
         words: list[Word] = []
         for word in line.words:
             for part in filter(None, re.split(r"(\d+)", word.text)):
                 style = word.style
-                if part.isdecimal() or row.key == "#":
+                if part.isdecimal() or row.key == _PAGE:
                     is_count = place == -1 and part == str(page_count)
                     style = replace(style, field="PAGE" if place == 0 else "NUMPAGES" if is_count else "")
                     place -= 1

@@ -140,6 +140,8 @@ def _continues(lines: list[Line], following: Line, block: Box, bounds: Box, is_p
     # The longest line of a list fills its block too, and may end in any word.
     is_item = len(line.text) < 32 and not starts_small(following) and not is_unspaced(line.text[-1])
     is_open = runs_on(line, following) and not is_item
+    hangs = marker_of(lines[0])[1] and abs(following.box.left - lines[0].words[1].left) < 2
+    is_sentence |= hangs and (fills_block or runs_on(line, following))
     return fills_column or is_sentence or (fills_block and (is_long or is_prose or is_open))
 
 

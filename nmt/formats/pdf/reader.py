@@ -2,6 +2,8 @@
 
 import ctypes
 import io
+import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import cast
@@ -12,13 +14,12 @@ from PIL import Image
 
 from nmt.errors import InputError, LimitError
 from nmt.formats.pdf.drawings import Drawing, read_drawings
-from nmt.formats.pdf.geometry import Box, around, union
+from nmt.formats.pdf.geometry import Box, union
 from nmt.formats.pdf.glyphs import Glyphs, read_links, turned
-from nmt.formats.pdf.lines import Line, Style, Word, find_lines, is_right_to_left
+from nmt.formats.pdf.lines import Line, Word, find_lines, is_right_to_left
 
 MAX_PAGES, MAX_CHARACTERS = 1000, 5_000_000
 DOTS_PER_POINT, MAX_DOTS = 200 / 72, 2200  # the resolution of pictures, and the length of their longer side
-BLACK_BAR = "███"
 _NO_COMMENT = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_FREETEXT)
 
 
@@ -33,7 +34,14 @@ class Sheet:
     comments: list[str]
     mirrored: bool  # its text runs from right to left, so it has been flipped
     is_recognised: bool  # its text is the invisible layer that OCR puts on a scan
-    is_blacked_out: bool
+    shown: Image.Image  # in grey; empty if the page has nothing but text
+
+    def shades(self, part: Box) -> tuple[int, int]:
+        """The darkest and the lightest grey in a part of the page, from 0 to 255."""
+        left, top, right, bottom = (round(edge * self.shown.width / self.box.width) for edge in part.clipped(self.box))
+        if right - left < 2 or bottom - top < 2:
+            return 255, 255
+        return cast(tuple[int, int], self.shown.crop((left, top, right, bottom)).getextrema())
 
 
 class Reader:
@@ -50,6 +58,8 @@ class Reader:
         if self._pdf.get_formtype() == raw.FORMTYPE_XFA_FULL:
             raise InputError("The PDF is an XFA form, whose pages only Adobe's programs show. Print it to a new PDF.")
         self._pdf.init_forms()
+        is_encrypted = raw.FPDF_GetSecurityHandlerRevision(self._pdf) >= 0  # with an empty password
+        self.is_damaged = not is_encrypted and _has_broken_stream(content)
         self.has_fields = False
         self._characters = 0
         self._frames: dict[int, tuple[int, bool]] = {}  # by page: the angle of its text, and whether it is mirrored
@@ -93,33 +103,11 @@ class Reader:
         drawings = [Drawing(kind, clip) for kind, at in drawn if min((clip := at.clipped(box)).width, clip.height) >= 0]
         comments = [text for kind, text in annotations if text.strip() and kind not in _NO_COMMENT]
         is_recognised = 2 * glyphs.invisible > sum(letters.values())
-        hidden = self._blacked_out(page, number, words, drawings)
-        for word in hidden:
-            word.text, word.style = BLACK_BAR, Style(font=word.style.font)
-        page.close()
-        return Sheet(box, words, rotated, drawings, comments, mirrored, is_recognised, bool(hidden))
-
-    def _blacked_out(self, page: pdfium.PdfPage, number: int, words: list[Word], drawings: list[Drawing]) -> list[Word]:
-        """The words under a black bar. They must not come to light in the translation."""
-        if not words or not any(one.kind in ("fill", "outline", "image") for one in drawings):
-            return []
-        box = around(words)
         scale = min(1, MAX_DOTS / max(box.width, box.height))
-        shown = self._image(page, number, box, scale).convert("L")
-        if self._frames[number][1]:
-            shown = shown.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
-
-        def is_black(word: Word) -> bool:
-            inner = word.box.grown(-0.1 * word.size, -0.1 * word.size)
-            left, top, right, bottom = (
-                int((edge - zero) * scale) for edge, zero in zip(inner, box[:2] * 2, strict=True)
-            )
-            if not (left + 1 < right <= shown.width and top + 1 < bottom <= shown.height):
-                return False
-            darkest, lightest = cast(tuple[int, int], shown.crop((left, top, right, bottom)).getextrema())
-            return lightest < 48 and lightest - darkest < 8
-
-        return list(filter(is_black, words))
+        shown = self._image(page, number, box, scale).convert("L") if words and drawings else Image.new("L", (0, 0))
+        shown = shown.transpose(Image.Transpose.FLIP_LEFT_RIGHT) if mirrored else shown
+        page.close()
+        return Sheet(box, words, rotated, drawings, comments, mirrored, is_recognised, shown)
 
     def _image(self, page: pdfium.PdfPage, number: int, box: Box, scale: float) -> Image.Image:
         angle, mirrored = self._frames[number]
@@ -151,6 +139,20 @@ class Reader:
             return self._pdf[number - 1]
         except pdfium.PdfiumError as error:
             raise InputError(f"The PDF is damaged: page {number} cannot be read. Export it again.") from error
+
+
+def _has_broken_stream(content: bytes) -> bool:
+    """PDFium shows what it can of a page whose compressed data is damaged, and reports nothing."""
+    for stream in re.finditer(rb">>\s*stream\r?\n(?=\x78[\x01\x5e\x9c\xda])", content):
+        unpacker, end = zlib.decompressobj(), content.find(b"endstream", stream.end())
+        try:
+            for start in range(stream.end(), end, 4096):  # at most 4 MB at a time
+                unpacker.decompress(content[start : min(start + 4096, end)])
+        except zlib.error:
+            return True
+        if not unpacker.eof:
+            return True
+    return False
 
 
 def _annotations(page: pdfium.PdfPage) -> Iterator[tuple[int, str]]:

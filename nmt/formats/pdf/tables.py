@@ -110,8 +110,8 @@ def _blocks_side_by_side(rows: list[Row]) -> tuple[Row, Row] | None:
     for x, _ in gaps(lines):
         left, right = [line for line in lines if line.box.left < x], [line for line in lines if line.box.left > x]
         orders = sorted((min(line.order for line in side), max(line.order for line in side)) for side in (left, right))
-        level = sum(any(abs(line.baseline - other.baseline) < 1 for other in right) for line in left)
-        if orders[0][1] < orders[1][0] and len(rows) > 1 and level < 0.75 * min(len(left), len(bands(right))):
+        level = sum(any(abs(line.baseline - other.baseline) < 0.35 * line.size for other in right) for line in left)
+        if orders[0][1] < orders[1][0] and len(rows) > 1 and level < 0.9 * min(len(left), len(bands(right))):
             return left, right
     return None
 
@@ -209,6 +209,7 @@ def logical_rows(rows: list[Row], columns: list[Interval], rules: list[float], *
             if stacked and not (is_partial or is_padded or (is_wrapped and any(len(a.text) > 32 for a, _ in full))):
                 label = stacked[0][0].text
                 starts |= (" " not in label or label.endswith(":")) and not runs_on(*stacked[0])
+            starts |= any(upper.text.endswith(":") and line.text.endswith(":") for upper, line in stacked)
             starts &= not (is_partial and not is_amount and _span(row[0], columns)[0] > 0 and len(row) == 1)
         if starts:
             yield current

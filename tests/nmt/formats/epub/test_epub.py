@@ -174,7 +174,8 @@ def test_a_refusal_names_its_cause(changes, cause):
         parse_epub(epub(**changes))
 
 
-def test_the_tags_of_all_chapters_are_limited(monkeypatch):
-    monkeypatch.setattr(book, "MAX_TAGS", 50)
-    with pytest.raises(LimitError, match="100 tags"):
+@pytest.mark.parametrize(("limit", "named"), [("MAX_TAGS", "100 tags"), ("MAX_XHTML", "50 characters")])
+def test_the_size_of_all_chapters_is_limited(monkeypatch, limit, named):
+    monkeypatch.setattr(book, limit, 50)
+    with pytest.raises(LimitError, match=named):
         parse_epub(epub("<br/>" * 50))

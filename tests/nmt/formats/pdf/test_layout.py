@@ -222,3 +222,11 @@ def test_labels_stay_with_their_values_whichever_is_drawn_first():
     rows = [["Delivery", "free of charge"], ["Payment", "within thirty days"], ["Shipping", "by road"], ["Ask", "Ann"]]
     labels, values = (lines(x, 300, column) for x, column in zip((57, 200), zip(*rows, strict=True), strict=True))
     assert outline(copied(pdf(labels + values))) == outline(copied(pdf(values + labels))) == [rows]
+
+
+def test_only_a_number_that_counts_the_pages_is_a_page_number():
+    body = lines(57, 300, wrapped(PROSE, 300))
+    pages = [body + text(290, 730, "2026"), *(body + text(57, 800, f"Order #77, page {n}") for n in (2, 3))]
+    result = copied(pdf(*pages))
+    assert "2026" in outline(result)
+    assert result.sections[0].footer._element.xpath(".//w:fldSimple//w:t/text()") == ["2"]

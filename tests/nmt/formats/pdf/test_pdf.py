@@ -111,6 +111,7 @@ COMMENT = "/Annots[<</Subtype/Text/Rect[400 400 420 420]/Contents(Is that so?)>>
         (pdf(SCAN + PAGE), [], "background picture"),
         (pdf(PAGE + text(57, 400, "Name:"), **FORM), ["Name: Ann Miller"], "form fields"),
         (pdf(PAGE + text(57, 400, "Paid to Ann today") + "89 438 21 14 re f"), ["Paid to ███ today"], "blacked out"),
+        (pdf(zlib.compress((PAGE + "% more").encode())[:-8]), [], "Part of the PDF is damaged"),
         (pdf(PAGE, page_keys=COMMENT), ["Is that so?"], "comments on page 1"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
