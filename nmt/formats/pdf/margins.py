@@ -68,7 +68,8 @@ def take_running(pages: list[Page], body_size: float, *, at_top: bool) -> tuple[
             length = count if row.is_set_off else length
         taken.append(margin[:length])
     keys = Counter(tuple(row.identity for row in margin) for margin in taken if margin)
-    usual = next((key for key, count in keys.most_common(1) if count > max(1, keys.total() / 2.5)), ())
+    share = 0.4 if len(keys) < 4 else 0.75  # left and right pages may differ, but a chapter's title is not for all
+    usual = next((key for key, count in keys.most_common(1) if count > max(1, share * keys.total())), ())
     example = next((margin for margin in taken if usual == tuple(row.identity for row in margin)), [])
     seen = set(usual)
     for row in (row for margin in taken for row in margin):
