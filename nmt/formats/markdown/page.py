@@ -14,6 +14,9 @@ from nmt.formats.splicing import Change, spliced
 
 def parse_markdown(text: str) -> Document[str]:
     """The text within tags comes last, so that none of it stands between two sentences of the body."""
+    if "\r" in text and "\n" not in text:  # the patterns know only the other line endings
+        page = parse_markdown(text.replace("\r", "\n"))
+        return Document(page.blocks, lambda blocks, outcome: page.render(blocks, outcome).replace("\n", "\r"))
     match = FRONT_MATTER.match(text)
     head, head_regions = (match[0], list(front_matter_regions(match))) if match else ("", [])
     tags = Tags(text[len(head) :])

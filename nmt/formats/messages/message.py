@@ -66,7 +66,9 @@ class Message:
         alike = [part for part in walk(parts) if isinstance(part, Choice) and part.head == choice.head]
         cases = icu_cases(alike, self._language)
         wanted = {case.key for case in cases if case.key in CATEGORIES}
-        self.has_same_cases &= choice.kind == "select" or all(wanted == c.branches.keys() & CATEGORIES for c in alike)
+        self.has_same_cases &= choice.kind == "select" or wanted == {k for c in alike for k in c.branches} & {
+            *CATEGORIES
+        }
         return Branching(choice, {c.key: self._expand(parts, {**chosen, choice.head: (choice, c)}) for c in cases})
 
 

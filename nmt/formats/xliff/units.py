@@ -176,7 +176,7 @@ def _units(parent: Element, translate: str = "yes", space: str = "") -> Iterator
         own = child.get("translate") or translate, child.get("space") or space
         if child.name not in ("unit", "trans-unit"):
             yield from _units(child, *own)
-        elif own[0] != "no" and not child.get("locked"):
+        elif own[0] != "no" and child.get("locked") not in ("locked", "true", "yes"):
             yield child, own[1]
 
 

@@ -56,7 +56,7 @@ def plain(page):
     return re.sub("[«»]", "", page)
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("page", PAGES)
 def test_syntax_stays_and_its_prose_is_translated(page, newline):
     page = page.replace("\n", newline)
