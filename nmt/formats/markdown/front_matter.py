@@ -72,7 +72,7 @@ def _yaml_values(source: str) -> Iterator[_Value]:
             waiting.append(value)
             is_text = value.tag.endswith(":str") and not source.startswith(("&", "!"), value.start_mark.index)
             if is_text and _PROSE_KEY.fullmatch(str(key.value)):
-                found[value.start_mark.index] = value, bool(node.flow_style)
+                found[value.start_mark.index] = value, isinstance(node, yaml.MappingNode) and bool(node.flow_style)
     for start, (value, in_flow) in sorted(found.items()):
         written = source[start : value.end_mark.index].rstrip()
         yield start, start + len(written), value.value.strip(), partial(_yaml_scalar, written, in_flow)

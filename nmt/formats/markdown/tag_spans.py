@@ -37,12 +37,12 @@ def with_spans(block: Block, tags: Tags) -> Block:
             if tag.role == "attached" and isinstance(last, Span):
                 nodes[-1] = replace(last, tag=_WithAttributes(last.tag, match[0]))
             elif tag.role == "closes" and opened and opened[-1][0] == tag.name:
-                first, *children = nodes[(place := opened.pop()[1]) :]
+                first, *inner = nodes[(place := opened.pop()[1]) :]
                 assert isinstance(first, Span)
-                nodes[place:] = [Span(_Placeholders(_source(first.tag), match[0]), tuple(children))]
+                nodes[place:] = [Span(_Placeholders(_source(first.tag), match[0]), tuple(inner))]
             else:
                 opened += [(tag.name, len(nodes))] * (tag.role == "opens" and len(opened) < MAX_NESTING)
-                is_word = tag.role in ("word", "text", "anchor")
+                is_word = tag.role in ("word", "text", "anchor") or (tag.role == "attached" and position < len(node))
                 shown = " ".join(tag.source.split())[:_MAX_SHOWN] if is_word else "\t"
                 nodes.append(Span(_Placeholders(match[0]), (shown,), fixed=True))
         nodes += filter(None, [node[position:]])

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 import regex
 
-from nmt.errors import LimitError
+from nmt.errors import InputError, LimitError
 from nmt.formats.messages.prose import is_prose
 
 MAX_TAGS = 200_000
@@ -55,7 +55,7 @@ def _braces(depth: int) -> str:
 _CODE = (
     r"(?:^[ \t>]*+(?:[-*+] ++|\d++[.)] ++)?(?P<fence>`{3,}+(?!.*`)|~{3,}+)"
     r"(?:.*+\n(?![ \t>]*+(?P=fence)[`~]*+[ \t\r]*+$))*+.*+\n?.*+"
-    r"|(?P<ticks>`++)(?:(?!\n\s*?\n)[^`]|(?!(?P=ticks)(?!`))`++)*+(?P=ticks)|`++|\\[^\ufdd0])(*SKIP)(*FAIL)"
+    r"|(?P<ticks>`++)(?:(?!\n\s*?\n)[^`]|(?!(?P=ticks)(?!`))`++)*+(?P=ticks)|`++|\\[\s\S])(*SKIP)(*FAIL)"
 )
 
 
@@ -74,7 +74,7 @@ _RAW_OPENING = rf"\{{\{{[<%]\s*+(?:(?P<raw>{_RAW})\s|(?P<raw>tab)\s(?=[^{{}}]*?l
 _RAW_OPENING += r"|<(?P<raw>Code|CodeBlock|Mermaid)[\s>]"
 _RAW_EDGE = r"(?:\{\{[<%]\s*+/?\s*+|\{%-?\s*+(?:end)?|</?)(?P=raw)(?![\w-])"
 _TAG = _outside_code(
-    r"[{<:+=^\ufdd0]|^[ie]",
+    r"[{<:+=^]|^[ie]",
     [
         rf"(?P<word>(?:{_RAW_OPENING})(?:(?!{_RAW_EDGE})[\s\S])*+"
         r"(?:\{\{[<%]\s*+/\s*+|\{%-?\s*+end|</)(?P=raw)\s*+(?:[>%]\}\}|-?%\}|>))",
@@ -87,7 +87,7 @@ _TAG = _outside_code(
         rf"(?P<word>{_until(r'[{][{]', '[}][}]')}\}}?|(?<=\w=){_braces(5)})",
         rf"</?[A-Z](?=[\w.]*[a-z])[\w.]*+{_ATTRIBUTES}",
         r"(?P<gap><[a-z]++(?=[^<>]{0,500}?\smarkdown\b)(?![^<>]*?translate)[^<>]*+>)",  # it holds Markdown
-        rf"(?P<word>:[a-z][\w-]*+:{_ATTRIBUTE_LIST}|(?<![\w+])\+(?:\+{_KEY})++\+\+|\ufdd0)",
+        rf"(?P<word>:[a-z][\w-]*+:{_ATTRIBUTE_LIST}|(?<![\w+])\+(?:\+{_KEY})++\+\+)",
         rf"(?P<attached>{_ATTRIBUTE_LIST})",
         r"(?P<opens>(?<![^\s(])(?P<mark>==|\^\^)(?=\w[^=^\n]{0,300}+(?<! )(?P=mark)))",
         r"(?P<closes>(?<=(?<![^\s(])(?P<mark>==|\^\^)\w[^=^\n]{0,300}(?<! ))(?P=mark))",
@@ -119,6 +119,8 @@ _TEXT = _outside_code(
 
 class Tags:
     def __init__(self, text: str) -> None:
+        if "\ufdd0" in text:
+            raise InputError("The Markdown holds U+FDD0, which is not a character for text. Remove it.")
         self.all: list[Tag] = []
         self.is_mdx = False  # it then has no indented code
         self._numbers: dict[Tag, int] = {}

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 import yaml
 
-from nmt.errors import LimitError
+from nmt.errors import InputError, LimitError
 from nmt.formats.document import Outcome, plain_text
 from nmt.formats.markdown import parse_markdown
 from tests.nmt.formats.messages.translating import shouted, texts, through
@@ -48,7 +48,7 @@ PAGES = [
     # Text with a place of its own, but not in code
     '«A» <img src="a.png" alt="«cat»"> [«b»][r] ![logo.png](a)\n\n[r]: /u \'«Title»\'\n',
     '`![a](b)` «or»\n\n```\n![a](b) {{< x title="a" >}}\n```\n\n    ![a](b) <Card title="a" />\n',
-    "«A stray» \ufdd00\ufdd1 {{ «and» {%\n",
+    "«A stray» {{ «and» {%\n",
 ]
 
 
@@ -185,3 +185,8 @@ def test_mkdocs_has_anchors_of_its_own():
 def test_an_oversized_page_is_refused(page):
     with pytest.raises(LimitError):
         parse_markdown(page)
+
+
+def test_text_cannot_pass_for_a_placeholder():
+    with pytest.raises(InputError, match="FDD0"):
+        parse_markdown("`\ufdd09\ufdd1`")
