@@ -16,7 +16,7 @@ TIME = r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[,.:](\d{1,3}))?"
 TIMING = re.compile(rf"\s*{TIME}\s*-->\s*{TIME}(?:\s.*)?")
 # A timing with any fault, such as a minus sign, another arrow, a missing end or the cue's number in front.
 TIMING_LIKE = re.compile(
-    r"\s*(?:\d+\s+)?-?\d+: ?-?\d[\d:,. -]{0,20}-->|\s*\d+:\d+:\d+[,.]\d+[^\d\n]{1,8}\d+:\d+:\d+[,.]\d+\s*$"
+    r"\s*(?:\d+\s+)?-?\d+: ?-?\d[\d:,. -]{0,20}-->|\s*\d+:\d+:\d+[,.]\d+[^\d\n]{1,8}\d+:\d+:\d+[,.]\d"
 )
 INDEX = re.compile(r"\s*-?\d+\s*")
 HEADER = re.compile(r"WEBVTT(?:\s.*)?$")
