@@ -14,6 +14,7 @@ logger = logging.getLogger(__name__)
 
 PIPE = Path("-")
 ON_REQUEST = "json"  # most JSON files are not text for people, so a folder's are taken only with --format
+PROSE = ("text", "markdown", "html", "srt", "vtt")  # in a folder, --format reads any of these as another
 MAX_NAMED = 50  # skipped files
 
 
@@ -84,13 +85,13 @@ def _single_task(source: Path, output: Path, format: Format | None) -> Task:
 
 
 def _format_in_folder(name: Path, format: Format | None) -> Format | None:
-    """None for a file that is skipped. A binary format or JSON picks its own files; any other is for all text files."""
+    """None for a file that is skipped."""
     own = SUFFIXES.get(name.suffix.lower())
-    if format and (format == ON_REQUEST or FORMATS[format].binary):
+    if format and format not in PROSE:
         return own if own == format else None
-    if own in (None, ON_REQUEST):
+    if own == ON_REQUEST:
         return None
-    return own if _is_binary(name, None) else format or own
+    return format if format and own in PROSE else own
 
 
 def _names_in(folder: Path, output: Path, format: Format | None) -> list[Path]:

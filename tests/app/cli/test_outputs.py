@@ -43,6 +43,11 @@ def test_outputs(arguments, expected):
     assert outputs(*arguments) == expected
 
 
+def test_a_format_for_prose_leaves_a_folders_other_files_theirs():
+    tasks = plan_tasks([Path("in")], None, "text", "en")
+    assert [task.format for task in tasks] == ["docx", "text", "pdf", "pdf", "po"]
+
+
 def test_a_folder_names_what_it_skips(caplog):
     with caplog.at_level(logging.INFO):
         outputs("in")
