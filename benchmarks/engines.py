@@ -17,7 +17,7 @@ from benchmarks.engine_runners import Result, Task
 from nmt.checkpoints import hub
 from nmt.checkpoints.catalogue import CATALOGUE, FALLBACKS
 from nmt.checkpoints.families.t5 import prompt
-from nmt.runtime.placement import usable_cores
+from nmt.runtime.cores import usable_cores
 from train.corpus import Corpus
 from train.metrics import corpus_bleu
 

@@ -15,7 +15,7 @@ from typing import TypeVar
 
 from benchmarks.server import peak_megabytes, serving
 from nmt.checkpoints.catalogue import CATALOGUE, FALLBACKS, catalogue_name
-from nmt.runtime.placement import usable_cores
+from nmt.runtime.cores import usable_cores
 from train.corpus import Corpus
 
 CLIENTS = 16

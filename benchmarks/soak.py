@@ -19,7 +19,7 @@ from typing import Any, TypeVar
 from benchmarks.load import timed
 from benchmarks.server import Refused, Server, megabytes, peak_megabytes, serving
 from nmt.checkpoints.catalogue import CATALOGUE, catalogue_name
-from nmt.runtime.placement import usable_cores
+from nmt.runtime.cores import usable_cores
 from train.corpus import Corpus
 
 SIZES = [1] * 24 + [3] * 24 + [10] * 12 + [40] * 3 + [150]  # the number of sentences in each document

@@ -1,7 +1,6 @@
 """Choosing the runtime, device and precision that a model runs with."""
 
 import ctypes
-import os
 import sys
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -11,6 +10,7 @@ from pydantic import Field, PositiveInt, field_validator
 from nmt.checkpoints.manifest import ExportFormat, Manifest, Precision
 from nmt.config import Config
 from nmt.errors import ModelError
+from nmt.runtime.cores import usable_cores
 
 Runtime = Literal["torch"] | ExportFormat
 MAX_WORKERS = 8  # more workers would wait for the GIL, so each gets more threads instead
@@ -22,7 +22,7 @@ class Hardware(Config):
     runtime: Literal["auto"] | Runtime = "auto"
     device: str = "auto"
     precision: Literal["auto"] | Precision = "auto"
-    threads: PositiveInt | None = Field(None, description="CPU threads; all cores by default")
+    threads: PositiveInt | None = Field(None, description="CPU threads; by default all cores, within a CPU quota")
 
     @field_validator("runtime", "device", "precision", mode="before")
     @classmethod
@@ -79,10 +79,6 @@ def place(wanted: Hardware, stored: Manifest | None = None) -> Placement:
     if (runtime, precision) == ("torch", "int8"):
         raise ModelError("int8 needs --runtime onnx or torchscript.")
     return Placement(runtime, device, precision, wanted.threads or usable_cores())
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _why_no_cuda(runtime: str, precision: str, index: int) -> str | None:

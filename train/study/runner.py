@@ -17,7 +17,8 @@ from nmt.decoding.loading import eager_engine
 from nmt.errors import InputError, ModelError
 from nmt.pipeline.translator import Translator
 from nmt.results import Options
-from nmt.runtime.placement import Hardware, place, usable_cores
+from nmt.runtime.cores import usable_cores
+from nmt.runtime.placement import Hardware, place
 from train.contrastive import contrastive_report, read_items
 from train.distributed import find_processes
 from train.evaluation import Condition, Evaluation, choose_condition, conditions, read_references
