@@ -6,6 +6,7 @@ import signal
 import socket
 import threading
 from ipaddress import ip_address
+from types import FrameType
 
 import uvicorn
 
@@ -16,6 +17,7 @@ from docnmt import InputError
 logger = logging.getLogger(__name__)
 
 GRACE_SECONDS = 5  # after the drain, before the process is ended by force
+RELEASE_SECONDS = 2  # after a second Ctrl+C, for the jobs to return to the queue
 
 
 class _Server(uvicorn.Server):
@@ -25,9 +27,18 @@ class _Server(uvicorn.Server):
         drain = app.shared.settings.drain_seconds
         super().__init__(uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=drain))
         self._runner = app.shared.runner
+        self.interrupted = False
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """A second Ctrl+C ends the process at once. uvicorn would cancel each task, and log its traceback."""
+        if self.should_exit and sig == signal.SIGINT:
+            self._runner.stop()
+            self._runner.join(RELEASE_SECONDS)
+            os._exit(128 + sig)
+        self.should_exit, self.interrupted = True, sig == signal.SIGINT
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        logger.info("Stopping once the requests in flight are answered")
+        logger.info("Stopping once the requests in flight are answered. Press Ctrl+C to stop now")
         self._runner.stop()
         # A thread cannot be cancelled while it parses, or waits for a database that does not respond.
         forced_exit = threading.Timer((self.config.timeout_graceful_shutdown or 0) + GRACE_SECONDS, os._exit, [0])
@@ -56,12 +67,14 @@ def run_server(settings: ServerSettings) -> None:
         logger.info("Listening at %s; loading models", address)
         if not settings.keys and not ip_address(listener.getsockname()[0]).is_loopback:
             logger.warning("DOCNMT_API_KEYS is not set, so whoever reaches this address can translate")
-        # uvicorn raises the signal again after draining. With the default handler, the exit status would not be 0.
-        signal.signal(signal.SIGTERM, server.handle_exit)
+        for number in (signal.SIGINT, signal.SIGTERM):  # uvicorn sets the handler only while it runs
+            signal.signal(number, server.handle_exit)
         threading.Thread(target=load, daemon=True).start()
         server.run([listener])
     if failures:
         raise failures[0]
+    if server.interrupted:
+        raise KeyboardInterrupt
 
 
 def _listen(host: str, port: int) -> socket.socket:
