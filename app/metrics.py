@@ -1,6 +1,8 @@
 """Prometheus metrics. Labels hold only routes, statuses and model names, never anything that a caller sent."""
 
+import threading
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
@@ -11,10 +13,13 @@ from docnmt import DocnmtError, ModelPool, Translation
 
 SECONDS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800)
 BATCH_SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
+DATABASE_SECONDS = 1.0  # for which a scrape waits for the jobs' figures
+
+JobTotals = Mapping[str, tuple[int, int]]  # by status: the jobs, and their bytes
 
 
 class Metrics:
-    def __init__(self, pool: ModelPool, count_jobs: Callable[[], Mapping[str, int]]) -> None:
+    def __init__(self, pool: ModelPool, job_totals: Callable[[], JobTotals]) -> None:
         self.registry = registry = CollectorRegistry()
         labels = ["method", "route", "status"]
         self.latency = Histogram(
@@ -26,7 +31,8 @@ class Metrics:
         )
         self._segments = Counter("docnmt_segments", "Sentences in finished translations.", ["model"], registry=registry)
         self._warnings = Counter("docnmt_warnings", "Warnings in finished translations.", ["model"], registry=registry)
-        registry.register(_QueueCollector(pool, count_jobs))
+        registry.register(_QueueCollector(pool))
+        registry.register(_JobCollector(job_totals))
         ProcessCollector(registry=registry)
 
     def count(self, result: Translation) -> None:
@@ -38,10 +44,9 @@ class Metrics:
 
 @dataclass(eq=False)
 class _QueueCollector(Collector):
-    """Reads the schedulers' queues and the job counts at each scrape."""
+    """Reads the schedulers' queues at each scrape."""
 
     pool: ModelPool
-    count_jobs: Callable[[], Mapping[str, int]]
 
     def collect(self) -> Iterator[Metric]:
         depth = GaugeMetricFamily("docnmt_queue_depth", "Sentences that wait for a batch.", labels=["model"])
@@ -53,10 +58,32 @@ class _QueueCollector(Collector):
             batches.add_metric([name], [*buckets, ("+Inf", sizes.total())], sum(size * n for size, n in sizes.items()))
         yield from (depth, batches)
         yield GaugeMetricFamily("docnmt_model_bytes", "Estimated memory of the loaded models.", self.pool.model_bytes())
-        jobs = GaugeMetricFamily("docnmt_jobs", "Jobs in the database, of all replicas.", labels=["status"])
-        try:
-            for status, count in self.count_jobs().items():
+
+
+class _JobCollector(Collector):
+    """Asks the database on a thread of its own, one query at a time. Without an answer, its metrics are left out."""
+
+    def __init__(self, job_totals: Callable[[], JobTotals]) -> None:
+        self._job_totals = job_totals
+        self._totals: JobTotals = {}
+        self._query, self._scraping = threading.Thread(), threading.Lock()
+
+    def collect(self) -> Iterator[Metric]:
+        with self._scraping:
+            if not self._query.is_alive():  # a query that an earlier scrape gave up on is not waited for again
+                self._totals, self._query = {}, threading.Thread(target=self._ask, name="docnmt-metrics", daemon=True)
+                self._query.start()
+                self._query.join(DATABASE_SECONDS)
+            totals = self._totals
+        yield GaugeMetricFamily("docnmt_database_up", "Whether the database answered in time.", bool(totals))
+        if totals:
+            jobs = GaugeMetricFamily("docnmt_jobs", "Jobs in the database, of all replicas.", labels=["status"])
+            for status, (count, _) in totals.items():
                 jobs.add_metric([status], count)
-        except DocnmtError:  # still report the other metrics while the database is down
-            return
-        yield jobs
+            yield jobs
+            stored = sum(size for _, size in totals.values())
+            yield GaugeMetricFamily("docnmt_stored_bytes", "The room that jobs and results count for.", stored)
+
+    def _ask(self) -> None:
+        with suppress(DocnmtError):  # the job runner logs an outage
+            self._totals = self._job_totals()

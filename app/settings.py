@@ -65,6 +65,7 @@ class ServerSettings(Settings):
     max_sentences: PositiveInt = 200_000
     max_requests: PositiveInt = 128
     max_jobs: PositiveInt = 1000
+    max_stored_bytes: PositiveInt = 5_000_000_000
     stall_seconds: PositiveFloat = 60
 
     data_dir: Path | None = None

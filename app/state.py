@@ -5,6 +5,7 @@ import threading
 
 from app.http.admission import Admission
 from app.jobs.queue import JobQueue
+from app.jobs.quota import Quota
 from app.jobs.runner import JobRunner
 from app.jobs.store import Job, JobStore
 from app.logs import fields
@@ -23,8 +24,10 @@ class AppState:
     def __init__(self, pool: ModelPool, ready: threading.Event, settings: ServerSettings) -> None:
         self.pool, self.ready, self.settings = pool, ready, settings
         self.database = Database(settings)
-        self.jobs = JobStore(self.database, settings.max_jobs, settings.job_ttl_seconds)
-        self.metrics = Metrics(pool, self.jobs.counts)
+        self.jobs = JobStore(
+            Quota(self.database, settings.max_jobs, settings.max_stored_bytes), settings.job_ttl_seconds
+        )
+        self.metrics = Metrics(pool, self.jobs.totals)
         self.admission = Admission(settings, self.metrics.in_flight)
         self.service = TranslationService(pool, self.metrics, settings.max_sentences)
         queue = JobQueue(self.database, settings.job_lease_seconds, settings.job_ttl_seconds)
@@ -36,7 +39,7 @@ class AppState:
         If only the default one is unusable, the server still starts, and the routes that store nothing still work.
         """
         try:
-            self.jobs.counts()
+            self.jobs.totals()
         except DatabaseError as error:
             if self.settings.database_url or self.settings.data_dir:
                 raise InputError(error.reason) from error
@@ -47,7 +50,7 @@ class AppState:
 
     def submit(self, owner: str, submission: Submission) -> Job:
         """Store a job. The submission is validated first, so that a bad one is refused now and not when it runs."""
-        self.jobs.check_capacity()
+        self.jobs.check_capacity(submission, unfinished=True)
         job = self.jobs.add(owner, submission, self.service.plan(self.service.parse(submission), submission.options))
         logger.info("Job accepted", extra=fields(job=job.id))
         self.runner.wake()

@@ -1,16 +1,20 @@
-"""The worker threads that translate jobs section by section, and the thread that renews their leases."""
+"""Running jobs: one thread takes them, one for each job translates it section by section, and one renews the leases.
+
+A server works on a fixed number of jobs, in their order. Shorter jobs overtake those, and run beside them.
+"""
 
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, repeat
 
 from app.jobs.queue import Claim, ClaimLost, JobQueue
 from app.logs import UNEXPECTED_ERROR, fields
-from app.storage.errors import DatabaseError
+from app.storage.errors import DatabaseError, DiskFullError
 from app.translation_service import TranslationService
 from docnmt import DocnmtError
 from docnmt.models.memory import ModelsBusy
@@ -21,32 +25,36 @@ logger = logging.getLogger(__name__)
 # The sentences between saves. A crash loses one section's work, while each save leaves a core idle for a moment.
 FIRST_SECTION_SIZES, SECTION_SIZE = (32, 64, 128), 256
 POLL_SECONDS, SWEEP_SECONDS = 1.0, 60.0
+# A job overtakes if each running job is this many times as long. So even the longest has at most a dozen beside it.
+OVERTAKING_RATIO = 4
+SHORT_CHARACTERS = 3000  # about a page; one job of up to this length may overtake any others
 
 
 @dataclass
 class _ActiveJob:
     claim: Claim
     renewed: float
+    overtakes: bool
     done: int = 0
     lost: bool = False
 
 
 class JobRunner:
     def __init__(self, queue: JobQueue, service: TranslationService, workers: int) -> None:
-        self._queue, self._service = queue, service
+        self._queue, self._service, self._workers = queue, service, workers
         self._models = service.pool.names()
         self._stopping, self._waking = threading.Event(), threading.Event()
         self._active: dict[str, _ActiveJob] = {}
         self._last_database_error = ""
-        self._workers = [threading.Thread(target=self._work, name="docnmt-job", daemon=True) for _ in range(workers)]
         self._lease_thread = threading.Thread(target=self._maintain_leases, name="docnmt-claims", daemon=True)
 
     def start(self) -> None:
-        for thread in (*self._workers, self._lease_thread):
-            thread.start()
+        self._lease_thread.start()
+        if self._workers:
+            threading.Thread(target=self._dispatch, name="docnmt-jobs", daemon=True).start()
 
     def wake(self) -> None:
-        """Tell idle workers that a job has been added."""
+        """Look for a job to take now, since one has been added."""
         self._waking.set()
 
     def stop(self) -> None:
@@ -54,23 +62,38 @@ class JobRunner:
         self._stopping.set()
         self._waking.set()
 
-    def join(self) -> None:
+    def join(self, timeout: float | None = None) -> None:
+        """Wait until the running jobs have been released."""
         if self._lease_thread.is_alive():
-            self._lease_thread.join()
+            self._lease_thread.join(timeout)
 
-    def _work(self) -> None:
+    def _dispatch(self) -> None:
         while not self._stopping.is_set():
-            claim = None
+            self._waking.clear()
+            claim, max_characters = None, self._overtaking_length()
             with self._logging_errors():
-                claim = self._queue.take(self._models)
+                claim = self._queue.take(self._models, max_characters)
                 if claim:
-                    self._run(claim)
+                    job = self._active[claim.token] = _ActiveJob(claim, time.monotonic(), max_characters is not None)
+                    threading.Thread(target=self._work, args=[job], name="docnmt-job", daemon=True).start()
             if not claim:
                 self._waking.wait(POLL_SECONDS)
-                self._waking.clear()
 
-    def _run(self, claim: Claim) -> None:
-        self._active[claim.token] = job = _ActiveJob(claim, time.monotonic())
+    def _overtaking_length(self) -> int | None:
+        """The length of the longest job that may start now. None if a worker is free for any job."""
+        active = list(self._active.values())
+        if sum(not job.overtakes for job in active) < self._workers:
+            return None
+        shorter = (min(job.claim.characters for job in active) - 1) // OVERTAKING_RATIO
+        return shorter if any(job.overtakes for job in active) else max(shorter, SHORT_CHARACTERS)
+
+    def _work(self, job: _ActiveJob) -> None:
+        with self._logging_errors():
+            self._run(job)
+        self._waking.set()
+
+    def _run(self, job: _ActiveJob) -> None:
+        claim = job.claim
         try:
             self._translate(job)
             logger.info("Job done", extra=fields(job=claim.id))
@@ -107,10 +130,18 @@ class JobRunner:
                 job.claim.set_model(submission.options, translator.name)
             translation_pass = Pass(translator, [plan.split], plan.options, progress, plan.memories)
             for section in translation_pass.sections(chain(FIRST_SECTION_SIZES, repeat(SECTION_SIZE)), saved):
-                job.claim.save(section)
+                self._write(job, partial(job.claim.save, section))
             [content], result = translation_pass.result()
-        job.claim.finish(result, content if submission.options.kind == "file" else b"")
+        self._write(job, partial(job.claim.finish, result, content if submission.options.kind == "file" else b""))
         self._service.metrics.count(result)
+
+    def _write(self, job: _ActiveJob, write: Callable[[], None]) -> None:
+        """Wait while the disk is full. Dropping the job would count as a crash, and it would fail in the end."""
+        while not (job.lost or self._stopping.is_set()):
+            with suppress(DiskFullError):
+                return write()
+            self._stopping.wait(POLL_SECONDS)
+        raise ClaimLost
 
     def _maintain_leases(self) -> None:
         swept = -SWEEP_SECONDS

@@ -3,15 +3,16 @@
 import hashlib
 import re
 import secrets
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, Literal, NamedTuple, get_args
 
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection, Row, delete, func, insert, or_, select, update
 
+from app.jobs.quota import ROW_BYTES, Quota, result_bytes
 from app.result_json import from_stored, to_stored
-from app.storage.database import Database
-from app.storage.errors import NoResultError, NotFoundError, TooManyJobsError
+from app.storage.errors import DiskFullError, NoResultError, NotFoundError
 from app.storage.tables import job_parts, jobs
 from app.submission import Submission, SubmissionOptions
 from docnmt import Translation
@@ -42,43 +43,44 @@ class JobResult(NamedTuple):
 
 
 class JobStore:
-    def __init__(self, database: Database, max_jobs: int, ttl: float) -> None:
-        self._database, self._max_jobs, self._expiry = database, max_jobs, database.now + ttl
+    def __init__(self, quota: Quota, ttl: float) -> None:
+        self._database, self._quota, self._expiry = quota.database, quota, quota.database.now + ttl
 
-    def check_capacity(self) -> None:
+    def check_capacity(self, submission: Submission, *, unfinished: bool) -> None:
+        """Refuse a submission that there is clearly no room for, before any work is spent on it."""
         with self._database.transaction() as connection:
-            self._check_capacity(connection)
+            self._quota.check(connection, ROW_BYTES + len(submission.content), unfinished=unfinished)
 
     def add(self, owner: str, submission: Submission, plan: Plan[Any]) -> Job:
         """Queue a job. It stores the model and languages that `plan` chose, so that all replicas use the same."""
-        id, total = secrets.token_hex(16), sum(1 for sentence in plan.split.sentences if sentence.strip())
         chosen = {
             "model": plan.model,
             "source_lang": plan.source_lang,
             "target_lang": plan.split.variant or plan.target_lang,
         }
-        with self._database.transaction(exclusive=True) as connection:
-            self._check_capacity(connection)
-            state = {"status": "queued", "done": 0, "total": total, "crashes": 0, "created": self._database.now}
-            connection.execute(insert(jobs).values(id=id, owner=owner, model=plan.model, **state))
-            write_part(connection, id, "terms", submission.options.model_copy(update=chosen).model_dump_json().encode())
-            write_part(connection, id, "document", submission.content)
-            return self._find(connection, owner, id)
+        terms = submission.options.model_copy(update=chosen).model_dump_json().encode()
+        sentences = plan.split.sentences
+        characters, total = sum(map(len, sentences)), sum(1 for sentence in sentences if sentence.strip())
+        state = {"model": plan.model, "status": "queued", "done": 0, "total": total, "characters": characters}
+        parts: dict[Kind, bytes] = {"terms": terms, "document": submission.content}
+        return self._add(owner, state, parts, result_bytes(characters, len(sentences)))
 
-    def add_done(self, owner: str, result_of: JobResult) -> str:
-        """Store a finished translation as a job, so that any replica can serve it. Returns the job's id."""
-        id, total, now = secrets.token_hex(16), len(result_of.result.segments), self._database.now
-        state = {"status": "done", "done": total, "total": total, "crashes": 0, "created": now, "expires": self._expiry}
-        with self._database.transaction() as connection:
-            connection.execute(insert(jobs).values(id=id, owner=owner, model=result_of.result.model, **state))
-            write_part(connection, id, "terms", result_of.options.model_dump_json().encode())
-            write_part(connection, id, "result", to_stored(result_of.result))
-            write_part(connection, id, "file", result_of.file)
-        return id
+    def add_done(self, owner: str, result_of: JobResult) -> Job:
+        """Store a finished translation as a job, so that any replica can serve it."""
+        options, result, file = result_of
+        total, characters = len(result.segments), sum(len(segment.source) for segment in result.segments)
+        state = {"model": result.model, "status": "done", "done": total, "total": total, "characters": characters}
+        terms = options.model_dump_json().encode()
+        parts: dict[Kind, bytes] = {"terms": terms, "result": to_stored(result), "file": file}
+        return self._add(owner, state | {"expires": self._expiry}, parts, 0)
 
     def get(self, owner: str, id: str) -> Job:
         with self._database.transaction() as connection:
             return self._find(connection, owner, id)
+
+    def stored_bytes(self, owner: str, id: str) -> int:
+        with self._database.transaction() as connection:
+            return int(self._row(connection, owner, id).stored_bytes)
 
     def result_of(self, owner: str, id: str) -> JobResult:
         with self._database.transaction() as connection:
@@ -94,34 +96,47 @@ class JobStore:
 
     def cancel(self, owner: str, id: str) -> Job:
         """Cancel an unfinished job and erase its document. A job that has already ended is deleted with its result."""
-        with self._database.transaction(exclusive=True) as connection:
-            job = self._find(connection, owner, id)
-            if job.status not in UNFINISHED:
-                connection.execute(delete(jobs).where(jobs.c.id == id))
-                return job
-            ended = {"status": "cancelled", "holder": None, "expires": self._expiry}
-            row = connection.execute(update(jobs).where(jobs.c.id == id).values(ended).returning(jobs)).one()
-            connection.execute(delete(job_parts).where(job_parts.c.job == id))
-            return _job(row)
+        try:
+            return self._database.freeing(lambda connection: self._cancel(connection, owner, id, keep=True))
+        except DiskFullError:  # even the new status needs room
+            return self._database.freeing(lambda connection: self._cancel(connection, owner, id, keep=False))
 
-    def counts(self) -> dict[str, int]:
+    def totals(self) -> dict[str, tuple[int, int]]:
+        """For each status, the number of jobs and the bytes that they count for."""
+        query = select(jobs.c.status, func.count(), func.sum(jobs.c.stored_bytes)).group_by(jobs.c.status)
         with self._database.transaction() as connection:
-            rows = connection.execute(select(jobs.c.status, func.count()).group_by(jobs.c.status))
-            return dict.fromkeys(get_args(Status), 0) | {row[0]: row[1] for row in rows}
+            found = {status: (count, int(size)) for status, count, size in connection.execute(query)}
+        return dict.fromkeys(get_args(Status), (0, 0)) | found
 
-    def _check_capacity(self, connection: Connection) -> None:
-        if (connection.scalar(select(func.count()).where(jobs.c.status.in_(UNFINISHED))) or 0) >= self._max_jobs:
-            raise TooManyJobsError(
-                f"The server is at its limit of {self._max_jobs:,} unfinished jobs. Try again later."
-            )
+    def _add(self, owner: str, state: Mapping[str, Any], parts: Mapping[Kind, bytes], bytes_to_come: int) -> Job:
+        id, size = secrets.token_hex(16), ROW_BYTES + sum(map(len, parts.values())) + bytes_to_come
+        values = {"id": id, "owner": owner, "crashes": 0, "created": self._database.now, "stored_bytes": size, **state}
+        with self._database.transaction(exclusive=True) as connection:
+            self._quota.check(connection, size, unfinished=state["status"] in UNFINISHED)
+            row = connection.execute(insert(jobs).values(values).returning(jobs)).one()
+            for kind, content in parts.items():
+                write_part(connection, id, kind, content)
+        return _job(row)
+
+    def _cancel(self, connection: Connection, owner: str, id: str, *, keep: bool) -> Job:
+        job = self._find(connection, owner, id)
+        if job.status in UNFINISHED and keep:
+            connection.execute(delete(job_parts).where(job_parts.c.job == id))
+            ended = {"status": "cancelled", "holder": None, "expires": self._expiry, "stored_bytes": ROW_BYTES}
+            return _job(connection.execute(update(jobs).where(jobs.c.id == id).values(ended).returning(jobs)).one())
+        connection.execute(delete(jobs).where(jobs.c.id == id))
+        return job.model_copy(update={"status": "cancelled"}) if job.status in UNFINISHED else job
 
     def _find(self, connection: Connection, owner: str, id: str) -> Job:
+        return _job(self._row(connection, owner, id))
+
+    def _row(self, connection: Connection, owner: str, id: str) -> Row[Any]:
         """Another owner's job is reported as missing, so that its existence stays private."""
         unexpired = or_(jobs.c.expires.is_(None), jobs.c.expires > self._database.now)
         query = select(jobs).where(jobs.c.id == id, jobs.c.owner == owner, unexpired)
         if not (re.fullmatch("[0-9a-f]{32}", id) and (row := connection.execute(query).first())):
             raise _not_found()
-        return _job(row)
+        return row
 
 
 def with_secret(owner: str, secret: str) -> str:

@@ -1,5 +1,6 @@
 """The list of models, the health checks and the metrics. None of these routes needs a key."""
 
+from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, HTTPException, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
@@ -10,6 +11,7 @@ from app.state import AppState
 
 def routes(state: AppState) -> APIRouter:
     router = APIRouter()
+    scrapes = CapacityLimiter(1)  # requests that wait for the database may hold all the shared threads
 
     @router.get("/models")
     def models() -> Models:
@@ -31,8 +33,9 @@ def routes(state: AppState) -> APIRouter:
         return Status(status="ready")
 
     @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
-    def metrics() -> Response:
+    async def metrics() -> Response:
         """For Prometheus."""
-        return Response(generate_latest(state.metrics.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+        content = await to_thread.run_sync(generate_latest, state.metrics.registry, limiter=scrapes)
+        return Response(content, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     return router

@@ -6,9 +6,17 @@ from nmt.errors import DocnmtError
 class DatabaseError(DocnmtError):
     """The database cannot be used. Callers see the general message, and only the operator's log gets `reason`."""
 
+    message = "The server's database is not available. Try again later."
+
     def __init__(self, reason: str) -> None:
-        super().__init__("The server's database is not available. Try again later.")
+        super().__init__(self.message)
         self.reason = reason
+
+
+class DiskFullError(DatabaseError):
+    """The database cannot grow. Reading and deleting still work."""
+
+    message = "The server's disk is full. Delete jobs that you have fetched, or try again later."
 
 
 class NotFoundError(DocnmtError):
@@ -20,7 +28,7 @@ class NoResultError(DocnmtError):
 
 
 class TooManyJobsError(DocnmtError):
-    """The limit on unfinished jobs has been reached."""
+    """The limit on unfinished jobs, or on the room for jobs and results, has been reached."""
 
 
 class TooManyGlossariesError(DocnmtError):

@@ -19,6 +19,8 @@ jobs = Table(
     Column("crashes", Integer, nullable=False),  # since the last section was saved
     Column("created", Double, nullable=False),
     Column("expires", Double, index=True),
+    Column("characters", Integer, nullable=False, server_default="0"),  # of the sentences
+    Column("stored_bytes", BigInteger, nullable=False, server_default="0"),  # until it ends, with room for its result
 )
 
 # A job's large values have their own table, so that renewing a lease does not rewrite them.

@@ -36,8 +36,9 @@ def uploads(state: AppState) -> APIRouter:
         if suffix not in SUFFIXES:
             raise InputError(f"file: its extension is not supported. Use one of {', '.join(SUFFIXES)}.")
         submission, token = _submission(upload, state), secrets.token_hex(16)  # downloads send no API key
+        state.jobs.check_capacity(submission, unfinished=False)
         file, result = state.service.translate(submission, progress)
-        id = state.jobs.add_done(with_secret("", token), JobResult(submission.options, result, file))
+        id = state.jobs.add_done(with_secret("", token), JobResult(submission.options, result, file)).id
         suffix = result_suffix(submission.options.filename, submission.options.format).lower()
         path = f"{request.url.path.rpartition('/')[0]}/download_file/{id}-{token}{suffix}"
         return {"translatedFileUrl": str(request.url.replace(path=path, query=""))}  # the query may hold the key

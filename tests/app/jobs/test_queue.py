@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from app.jobs.queue import MAX_CRASHES, ClaimLost, JobQueue
+from app.jobs.quota import Quota
 from app.jobs.store import JobStore, with_secret
 from app.storage.errors import TooManyJobsError
 from app.submission import Submission, SubmissionOptions
@@ -23,7 +24,7 @@ STORED = Path(__file__).parents[2] / "stored" / "database-1"
 
 @pytest.fixture
 def store(database):
-    return JobStore(database, max_jobs=30, ttl=60)
+    return JobStore(Quota(database, max_jobs=30, max_bytes=10**6), ttl=60)
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ def claims(database):
 
 def add(store, owner="", model="m"):
     return store.add(
-        owner, SUBMISSION, Plan(Split(["a"], "en", safeguards=True), Options(), model, "en", "de", None, None)
+        owner, SUBMISSION, Plan(Split(["a"], "en", safeguards=True), Options(), model, "en", "de", None, None, ())
     ).id
 
 
@@ -92,7 +93,7 @@ def test_a_job_waits_for_a_replica_with_its_model_but_not_for_ever(store, claims
     claims.sweep(["m"])
     assert (claims.take(["m"]), store.get("", id).status) == (None, "queued")
     replace(claims, ttl=-1).sweep(["m"])
-    assert store.counts()["failed"] == 1
+    assert store.totals()["failed"][0] == 1
 
 
 def test_a_stored_database_opens_whole(tmp_path, serve, monkeypatch):

@@ -8,6 +8,7 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 
 from app.jobs.queue import JobQueue
+from app.jobs.quota import Quota
 from app.jobs.store import JobStore
 from app.settings import ServerSettings
 from app.storage.database import Database
@@ -58,7 +59,7 @@ def test_a_database_of_the_first_release_upgrades_whole(database_url, database):
             connection.execute(adding, {"id": id, "kind": kind, "content": content})
     engine.dispose()
 
-    assert JobStore(database, 1, 60).get("key", id).status == "queued"
+    assert JobStore(Quota(database, 1, 1), 60).get("key", id).status == "queued"
     assert JobQueue(database, 60, 60).take(["toy"]).read() == (submission, [])
     assert GlossaryStore(database).add("key", "New", ("en", "de"), {"a": "b"}).entry_count == 1
     assert UsageStore(database).characters("key") == 0
