@@ -14,6 +14,7 @@ class Concept(NamedTuple):
 # A bound before a number must be kept, as must a negation or a failure.
 BOUNDS = {"at_most", "at_least", "more_than", "less_than"}
 NEGATIONS = {"negation", "failure"}
+SURCHARGES = {"plus"}  # without it, a price would seem to be complete
 
 # These may be paraphrased freely, but must not turn into their opposites.
 _PAIRS = [

@@ -114,6 +114,8 @@ class Writing:
     after_suspended_hyphen: Words = frozenset()  # follow a compound's first half when its second half is left out
     inclusive_form: Pattern = NEVER  # a word in gender-inclusive spelling, from its first letter to its last
     plain_form: Callable[[str], str] = str  # what a model reads in place of such a word
+    # Abbreviations whose full stop a model takes for the end of a sentence, each with the word that it stands for
+    spelled_out: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,7 @@ class Result(NamedTuple):
     doubts: Sequence[Doubt] = ()
     with_context: bool = False  # the attempt that was chosen could read the context
     parts: Sequence[Part] = ()  # of that attempt
+    guessed: Sequence[str] = ()  # what no attempt kept, and was put in at about its old place
 
 
 Attempts = Generator[list[Part], list[Output], Result]
@@ -129,6 +130,7 @@ def safeguarded(mask: Mask, setting: Setting) -> Attempts:
         doubts + _doubts(mask, best._replace(restored=restored)),
         best.with_context,
         best.parts,
+        restored.guessed,
     )
 
 

@@ -11,8 +11,10 @@ from typing import NamedTuple
 from nmt.results import Usage
 from nmt.safeguards import attempts, fragments
 from nmt.safeguards.attempts import Attempts, Part, Result
-from nmt.safeguards.glossary.agreement import with_agreement
+from nmt.safeguards.glossary.agreement import agreed
 from nmt.safeguards.masking import mask_sentence
+from nmt.safeguards.placing import placed
+from nmt.safeguards.probing import Repair, run_repairs
 from nmt.safeguards.setting import Setting
 from nmt.text_model import Context, Heartbeat, Neighbour, Output, Request, cancelling, wait_for
 
@@ -105,9 +107,9 @@ class Dispatcher:
                 self._collect(sentence)
                 waiting += submit([sentence]) - 1
                 self.heartbeat()
-        results = [sentence.result for sentence in pending]
-        if self.setting.glossary:
-            results = with_agreement(results, [self.mask(job.source) for job in jobs], self.setting, self.heartbeat)
+        results = run_repairs(
+            [self._repaired(s.job.source, s.result) for s in pending], self.setting.model, self.heartbeat
+        )
         return [Translated(s.job.source, r, s.first_parts, s.outputs) for s, r in zip(pending, results, strict=True)]
 
     def outputs(self, requests: Sequence[Request]) -> list[Output]:
@@ -118,6 +120,13 @@ class Dispatcher:
         if self._safeguards:
             return attempts.safeguarded(self.mask(source), self.setting)
         return attempts.bare(source, self.setting)
+
+    def _repaired(self, source: str, result: Result) -> Repair:
+        if result.guessed:
+            result = yield from placed(result, self.mask(source), self.setting)
+        if self.setting.glossary:
+            result = yield from agreed(result, self.mask(source), self.setting)
+        return result
 
     def _collect(self, sentence: _Pending) -> None:
         for part, future in sentence.futures.items():

@@ -1,4 +1,4 @@
-"""Spellings that people write and models have hardly seen: words broken at a line's end, and gender-inclusive forms."""
+"""Spellings that people write and models have hardly seen: broken words, gender-inclusive forms and abbreviations."""
 
 import unicodedata
 
@@ -21,6 +21,10 @@ def plain_spelling(text: str, vocabulary: Vocabulary, language: Language) -> str
     """The text as the model is to read it."""
     writing = language.writing
     text = _BROKEN_WORD.sub(lambda broken: _mended(broken, vocabulary, language), unicodedata.normalize("NFC", text))
+
+    for abbreviation, word in writing.spelled_out:
+        for short, long in ((abbreviation, word), (abbreviation.capitalize(), word.capitalize())):
+            text = regex.sub(rf"\b{regex.escape(short)} ?(?=[^\s,;:)])", f"{long} ", text) if short in text else text
 
     def plain(text: str) -> str:
         return regex.sub(writing.inclusive_form, lambda form: writing.plain_form(form[0]), text)

@@ -38,12 +38,14 @@ _EMOJI = (
 )
 _URL_BODY = r"""(?:[^\s<>()\[\]"„“”«»‹›\p{Co}]|\([^\s()]*+\)|\[[^\s\[\]]*+\])+(?<![.,;:!?'’…])"""
 _STEP = r"[\w.@~+%$*-]"
-_HEAD = regex.compile(rf"\s*+(?:(?:[-*+•‣◦–—>]++|\(?(?:\d\d?|[a-z])\)|\d\d?\.)\s++)?(?:{_EMOJI}\s*+)*+", regex.V1)
+_HEAD = regex.compile(
+    rf"\s*+(?:(?:[-*+•‣◦–—>]++|\(?(?:\d\d?|[a-z])\)|\d\d?\.)\s++|=++>?\s*+)?(?:{_EMOJI}\s*+)*+", regex.V1
+)
 _TAIL = regex.compile(rf"(?r)(?:\s*{_EMOJI})*\s*", regex.V1)
 
 
 def peel(sentence: str) -> tuple[str, str, str]:
-    """Three parts: any list marker and emoji before the sentence, the sentence, and any emoji after it."""
+    """Three parts: any list marker, equals sign and emoji before the sentence, the sentence, and any emoji after it."""
     head = next(_HEAD.finditer(sentence))[0]
     tail = next(_TAIL.finditer(sentence, len(head)))[0]
     return head, sentence[len(head) : len(sentence) - len(tail)], tail

@@ -23,6 +23,7 @@ class Restored(NamedTuple):
     unused: list[Term]  # glossary terms that it did not write; all but verbs were put into `text`
     copied: list[str]  # words that it could not fully read, and left untranslated
     unknown: bool  # it wrote an unknown token that could not be resolved
+    guessed: list[str]  # what was put into `text` at about its old place
 
 
 def restore(output: str, mask: Mask, setting: Setting) -> Restored:
@@ -32,7 +33,7 @@ def restore(output: str, mask: Mask, setting: Setting) -> Restored:
     pieces = rewrite(pieces, lambda text: characters.resolve_unknown(text, setting.model, languages.target))
     copied = [piece.text for piece in pieces if isinstance(piece, Kept) and piece.needed == "if copied"]
 
-    missing, mishandled, unused = Counter(piece.key for piece in mask.kept), [], []
+    missing, mishandled, unused, guessed = Counter(piece.key for piece in mask.kept), [], [], []
     for place, piece in enumerate(pieces):
         if isinstance(piece, Kept):
             missing[piece.key] -= 1
@@ -49,11 +50,12 @@ def restore(output: str, mask: Mask, setting: Setting) -> Restored:
                 mishandled.append(piece.text)
             if not (isinstance(piece, Term) and piece.entry.is_verb):  # the model has written a verb of its own
                 pieces = insert(pieces, piece, offset / max(1, len(mask.text) - len(shown)))  # as far in as it stood
+                guessed.append(piece.text)
         offset += len(shown)
     is_unchanged = output == mask.text and not (mask.terms or mask.has_forms)
     text = mask.facts.corrected(mask.sentence if is_unchanged else _joined(pieces, mask))
     text = with_marks_of(mask.sentence, text, languages)
-    return Restored(text, mishandled, unused, copied, UNKNOWN in free_text(pieces))
+    return Restored(text, mishandled, unused, copied, UNKNOWN in free_text(pieces), guessed)
 
 
 def with_amounts(restored: Restored, mask: Mask) -> Restored:
@@ -62,13 +64,16 @@ def with_amounts(restored: Restored, mask: Mask) -> Restored:
     A unit goes beside its number. A number in digits goes as far into the text as it stood, like a protected span.
     """
     text, forced = mask.facts.with_units(restored.text)
+    guessed = []
     for fact in mask.facts.missing(text):
         if fact.sort == "number" and fact.signature:
             share = fact.span[0] / max(1, len(mask.sentence) - (fact.span[1] - fact.span[0]))
             text = whole_text(insert([text], Kept(fact.form), share))
             text = regex.sub(r"^ +| +$| (?= )| (?=[.!?…]+$)", "", text)
-            forced.append(fact.form)
-    return restored._replace(text=text, mishandled=[*restored.mishandled, *forced])
+            guessed.append(fact.form)
+    return restored._replace(
+        text=text, mishandled=[*restored.mishandled, *forced, *guessed], guessed=[*restored.guessed, *guessed]
+    )
 
 
 def _recognise(output: str, mask: Mask, setting: Setting) -> Pieces:

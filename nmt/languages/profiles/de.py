@@ -35,6 +35,14 @@ _NEGATIVE = (
     r"|ausgeschl|\bil?leg"
 )
 _STREET = r"(?:[Ss]tra(?:ß|ss)e|[Ss]tr\.|[Ww]eg|[Pp]latz|[Aa]llee|[Gg]asse|[Rr]ing|[Dd]amm|[Uu]fer|[Cc]haussee)"
+# On its own, such a line is an address only if it names a landmark. `Im Kapitel 3` is none.
+_STREET_AFTER_PREPOSITION = (
+    r"(?:[AI]m|Zu[mr]|Beim|(?:An|Auf|Bei|Hinter|In|Unter|Vor) de[mnr]) (?:\p{Lu}\p{Ll}+en )?"
+    r"(?:\p{Lu}\p{Ll}+ \d{1,3} ?[a-z]?(?=, (?:[ACD]H?-)?\d{4,5} \p{Lu})"
+    r"|(?=\p{Lu})(?i:\p{L}*(?:markt|hof|berg|bach|wald|park|see|hafen|garten|graben|kirche|mühle|brücke|ufer|anger|wiesen?"
+    r"|linden?|eichen?|dorf|tal|weiher|teich|brunnen|rathaus|schloss|burg|dom|kamp|heide|gewerbegebiet|damm|deich)"
+    r"|\p{L}{3,}(?:platz|tor|weg)|hang|wall|ring|aue)(?<![Kk]apital|[Qq]uartal|[Pp]ortal) \d{1,3} ?[a-z]?$)"
+)
 _TOWN = r"(?!Euro|Stück|Dollar)(?:Bad )?\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+| (?:am|an der|im) \p{Lu}\p{Ll}+)?"
 
 
@@ -225,7 +233,8 @@ PROFILE = Language(
         "gross": Concept(r"brutto\w*", word="brutto"),
         "net": Concept(r"netto\w*", "netz", "netto"),
         "including": Concept(r"inkl\.|inklusive|einschließlich", "darunter|auch|enth[aä]lt|mit|wie", "einschließlich"),
-        "excluding": Concept(r"zzgl\.|zuzüglich|exkl\.|exklusive", "ohne|außer|ausgenommen|plus", "zuzüglich"),
+        "plus": Concept(r"zzgl\.?|zuzüglich", r"plus|\+|\bund\b|sowie|zusätzlich|hinzu|exkl|ohne", "zuzüglich"),
+        "excluding": Concept(r"exkl\.|exklusive", "ohne|außer|ausgenommen|plus|zzgl|zuzüglich", "zuzüglich"),
         "profit": Concept("gewinn(?:s|e)?", "gewinn|profit|ertrag", "Gewinn"),
         "loss": Concept("verlust(?:s|e)?", "verl[uoi]|niederlage|schaden", "Verlust"),
         "left": Concept("links|linke[mnrs]?", r"\blink"),
@@ -267,6 +276,13 @@ PROFILE = Language(
         ),
         inclusive_form=_INCLUSIVE_FORM,
         plain_form=_plain_form,
+        spelled_out=(
+            ("zzgl.", "zuzüglich"),
+            ("abzgl.", "abzüglich"),
+            ("inkl.", "inklusive"),
+            ("exkl.", "exklusive"),
+            ("ggf.", "gegebenenfalls"),
+        ),
     ),
     addressing=ADDRESSING,
     variants={"de-CH": _swiss},
@@ -282,6 +298,7 @@ PROFILE = Language(
         **dict.fromkeys(words("AGB BRD DDR EDV GAU HBF KFZ LKW MEZ ÖPNV PKW PLZ SMS UHR USA WLAN"), ""),
     },
     address=rf"(?:\p{{Lu}}[\w-]+er |(?:\p{{Lu}}\w+-)+|\p{{Lu}}\p{{Ll}}+){_STREET} \d{{1,3}} ?[a-z]?(?![.,]?\d| \p{{L}})"
+    rf"|(?<=^|, ){_STREET_AFTER_PREPOSITION}"
     rf"|(?<=^|, )(?:[ACD]H?-\d{{4,5}}|(?!\d+00 )\d{{5}}) {_TOWN}(?=$|[,.])",
     # Every noun has a capital, but one without an article after a preposition of place is mostly a name. A long word
     # is more likely a compound, and one that ends in s a genitive or a plural.

@@ -170,6 +170,11 @@ PROFILE = Language(
         "gross": Concept("gross", word="gross"),
         "net": Concept("net", word="net"),
         "including": Concept(r"including|incl\.", "includ|inclus|with", "including"),
+        "plus": Concept(
+            r"plus(?= VAT| tax| shipping| postage)",
+            r"plus|\+|excl|addition|extra|on top|\bnet\b|before|without",
+            "plus",
+        ),
         "excluding": Concept(r"excluding|excl\.", "exclu|plus|without|except|addition", "excluding"),
         "profit": Concept("profits?", "gain|earning|win|prize", "profit"),
         "loss": Concept("loss(?:es)?", r"\blos[eit]", "loss"),

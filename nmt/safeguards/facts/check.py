@@ -47,9 +47,13 @@ class SourceFacts:
         self._source, self._languages = source, reading.languages
         self._in_source = _Statements(source, reading.languages.source)
         self.facts = _read(source, reading, taken)
+        self._latest: tuple[str | None, list[Fact]] = (None, [])  # a translation is mostly asked about twice in a row
 
     def missing(self, translation: str) -> list[Fact]:
-        return _absent(self.facts, self._in_source, _Statements(translation, self._languages.target))
+        if (latest := self._latest)[0] != translation:
+            stated = _Statements(translation, self._languages.target)
+            latest = self._latest = translation, _absent(self.facts, self._in_source, stated)
+        return list(latest[1])
 
     def corrected(self, translation: str) -> str:
         """Where it is clear which words the model wrote for a missing fact, the right form takes their place."""

@@ -5,7 +5,7 @@ from functools import cache
 
 import regex
 
-from nmt.languages.concepts import BOUNDS, OPPOSITES
+from nmt.languages.concepts import BOUNDS, OPPOSITES, SURCHARGES
 from nmt.languages.profile import Language
 from nmt.safeguards.facts import numerals
 from nmt.safeguards.facts.fact import Fact, Reading, any_of
@@ -30,7 +30,7 @@ def read_logic(text: str, reading: Reading) -> Iterator[Fact]:
             rivals = any_of(concepts, OPPOSITES[name])
             yield Fact("logic", min(name, OPPOSITES[name]), match.span(), needs, form, standalone=False, rivals=rivals)
         else:
-            yield Fact("logic", name, match.span(), needs, form, standalone=False)
+            yield Fact("logic", name, match.span(), needs, form, standalone=name in SURCHARGES)
 
 
 def concepts(text: str, language: Language) -> Iterator[Hashable]:

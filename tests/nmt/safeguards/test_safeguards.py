@@ -120,10 +120,27 @@ def test_spans_survive_whatever_the_model_writes(seed):
     assert not any(leak in translation.upper() for leak in ("⁇", "<UNK>", "Q1Z", "Q2Z", "Q9Z"))
 
 
-def test_a_lost_span_is_put_back_near_its_place_with_a_warning():
-    segment, _ = translate("We saw the old lamp at www.example.org.", lambda _: "Wir sahen die alte Lampe unter.")
-    assert segment.translation == "Wir sahen die alte Lampe unter www.example.org."
-    assert "www.example.org" in segment.warnings[0]
+@pytest.mark.parametrize("expected", ["Wir sahen die alte Lampe unter {}.", "Wir sahen die {} alte Lampe unter."])
+def test_a_lost_span_is_put_where_the_model_finds_it_likeliest_with_a_warning(expected):
+    translator = copier(lambda _: "Wir sahen die alte Lampe unter.", likely=expected.format("Q1Z"))
+    [segment] = translator.translate(["We saw the old lamp at www.example.org."], Options(check="rules")).segments
+    assert segment.translation == expected.format("www.example.org")
+    assert [segment.translation[start:end] for start, end in segment.doubts[0].translation] == ["www.example.org"]
+
+
+@pytest.mark.parametrize("head", ["=", "= ", "=> "])
+def test_a_leading_equals_sign_stays(head):
+    segment, asked = translate(f"{head}We saw it there.", GERMAN)
+    assert (asked, segment.translation) == (["We saw it there."], f"{head}Wir sahen it dort.")
+
+
+def test_an_abbreviation_that_leads_into_a_word_is_spelled_out():
+    assert translate("Zzgl. Porto, ggf. mehr", pair="de-en")[1][0] == "Zuzüglich Porto, gegebenenfalls mehr"
+
+
+@pytest.mark.parametrize("line", ["Am Markt 3", "An der Alten Mühle 12a", "Im Winkel 4, 20095 Hamburg", "Im Kapitel 3"])
+def test_an_address_that_begins_with_a_preposition_needs_no_model(line):
+    assert bool(translate(line, pair="de-en")[1]) == ("Kapitel" in line)
 
 
 def test_a_span_that_touches_a_word_goes_on_touching_it():

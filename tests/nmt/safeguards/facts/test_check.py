@@ -18,6 +18,7 @@ CASES = [
     ),
     ("de-en", "Es sind 4 Stück.", ["There are four."], ["There are fourteen.", "There are forty.", "There are 4,000."]),
     ("de-en", "Es sind 20 Stück.", ["There are twenty."], ["There are thirty.", "There are twenty-one."]),
+    ("de-en", "40 € zzgl. Porto", ["€40 plus postage", "€40 excluding postage"], ["€40 postage", "€40 with postage"]),
     ("de-en", "2,50 Euro", ["2.5 euros", "€2.50", "EUR 2.50"], ["2,50 euros", "2.50 dollars", "2.50"]),
     ("de-en", "Laderaum 1.250 Liter", ["Load space 1,250 litres"], ["Load space 1.250 litres"]),
     ("de-en", "Raum 1.250 ist frei.", ["Room 1.250 is free."], ["Room 1.205 is free."]),

@@ -4,21 +4,20 @@ from random import Random
 
 import pytest
 
-from nmt.decoding.search import Scores
 from nmt.results import Options
 from tests import tiny
-from tests.copier import copier, done
+from tests.copier import copier
 
 
 def translate(sentence, terms, known=None, pair="en-de", likely=""):
     """The model copies what it does not know, and gives the best score to a translation that contains `likely`."""
     asked = []
-    translator = copier(lambda text: asked.append(text) or (known or {}).get(text, text), tiny.narrow_subwords(), pair)
-    decode = translator.engine.subwords.target.decode
-    translator.engine.score = lambda pairs, *_: [
-        done(Scores([-0.1 if likely in decode(ids) else -1.0] * (len(ids) + 1), [], (), [0.0] * (len(ids) + 1)))
-        for _, ids in pairs
-    ]
+
+    def model(text):
+        asked.append(text)
+        return (known or {}).get(text, text)
+
+    translator = copier(model, tiny.narrow_subwords(), pair, likely=likely)
     [segment] = translator.translate([sentence], Options(glossary=terms, check="rules")).segments
     return segment, asked
 
