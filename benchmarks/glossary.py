@@ -1,4 +1,4 @@
-"""Measures a glossary of 200 terms of trade and engineering, on model-written sentences that have each of them.
+"""Measures a glossary of 205 terms of trade and engineering, on model-written sentences that have each of them.
 
 python -m benchmarks.glossary en de --show
 python -m benchmarks.glossary pt en --model pt-en-firefox
@@ -19,6 +19,7 @@ from sacrebleu import corpus_chrf
 
 from docnmt import Hardware, ModelPool, Options
 from nmt.languages.pair import LanguagePair
+from nmt.languages.profile import profile
 from nmt.results import MAX_TERMS
 from nmt.safeguards.glossary.matching import Glossary
 
@@ -28,15 +29,17 @@ def read_rows(name: str) -> list[dict[str, str]]:
         return list(csv.DictReader(file, delimiter="\t"))
 
 
-def has_term(translation: str, term: str, is_verb: bool) -> bool:
-    """Whether each word of the term is there, without its accents and its ending. A verb need only keep a syllable."""
-    text, words = (
-        unicodedata.normalize("NFD", own.lower()).encode("ascii", "ignore").decode() for own in (translation, term)
+def has_term(translation: str, term: str, language: str, is_verb: bool) -> bool:
+    """Whether each word of the term is there, without its accents and its ending. A verb's stem may change."""
+
+    def plain(text: str) -> str:
+        return unicodedata.normalize("NFD", text.lower()).encode("ascii", "ignore").decode()
+
+    grammar = profile(language).inflection
+    forms = [form.text for form in grammar.verb_forms(grammar.infinitive(term))] if is_verb else [term]
+    return any(
+        all(word[: max(3, len(word) - 2)] in plain(translation) for word in plain(form).split()) for form in forms
     )
-    if is_verb:
-        stem = words.removeprefix("to ").split()[0][:-2]
-        return any(stem[start : start + 4] in text for start in range(max(1, len(stem) - 3)))
-    return all(word[: max(3, len(word) - 2)] in text for word in words.split())
 
 
 def measure_translations(source: str, target: str, model: str, sentences: list[dict[str, str]], show: bool) -> None:
@@ -51,7 +54,7 @@ def measure_translations(source: str, target: str, model: str, sentences: list[d
         seconds = time.process_time() - started
         used = [
             [
-                has_term(segment.translation, terms[term][target], term.startswith("to "))
+                has_term(segment.translation, terms[term][target], target, term.startswith("to "))
                 for term in row["terms"].split(",")
             ]
             for row, segment in zip(sentences, segments, strict=True)

@@ -8,6 +8,8 @@ import regex
 
 from nmt.languages.inflection import Form, Inflection, Place, Tag, Usage, Wording, cased_like, table
 
+_ADJECTIVE = regex.compile(r"\w+(?:vel|veis|bles?|(?:iv|os|ic)[oa]s?)")
+
 
 @dataclass(frozen=True)
 class Verbs:
@@ -85,7 +87,17 @@ class RomanceInflection(Inflection):
     def usage(self, place: Place, plural: bool) -> Usage:
         """What these languages link by a preposition, others may write as a compound."""
         before, after = place.before.split()[-1:], place.after.split()[:1]
-        return Usage(plural, after_noun=not self.links.isdisjoint(after), before_noun=not self.links.isdisjoint(before))
+        follows_word = bool(before) and before[0].lower() not in {
+            *self.links,
+            *self._feminines,
+            *self._feminines.values(),
+        }
+        return Usage(
+            plural,
+            after_noun=not self.links.isdisjoint(after),
+            before_noun=not self.links.isdisjoint(before),
+            is_adjective=follows_word and _ADJECTIVE.fullmatch(place.text) is not None,
+        )
 
     def with_verb(self, sentence: str, term: str) -> str:
         verb, space, rest = term.partition(" ")

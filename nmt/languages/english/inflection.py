@@ -108,6 +108,10 @@ def _classes(word: str) -> str:
     return tagger.word_classes().get(word.lower(), "J" if _ADJECTIVE.search(word) else "N")
 
 
+def _is_adjective(term: str) -> bool:
+    return _classes(term)[0] in "JPR" and "N" not in _classes(term)
+
+
 def _classes_before(place: Place) -> str:
     word = re.search(r"(?<![\w'’])(\w+)[ -]$", place.before[-40:])
     return _classes(word[1] if word else "")
@@ -149,6 +153,10 @@ class EnglishInflection(Inflection):
         verb, space, rest = term.partition(" ")
         return [Form(form + space + rest, tag) for form, tag in _conjugated(verb)]
 
+    def agrees_alike(self, proxy: str, term: str) -> bool:
+        """Only `a` and `an` can differ, which `agreeing` sees to."""
+        return not _is_adjective(term)
+
     def is_verb(self, place: Place) -> bool | None:
         """A past form could be either a verb or an adjective, and is no noun anyway."""
         before, after = tagger.tokens(place.before), tagger.tokens(place.after)
@@ -162,13 +170,13 @@ class EnglishInflection(Inflection):
         return tagger.verb_score(before, word, after) > 0
 
     def usage(self, place: Place, plural: bool) -> Usage:
-        own, following = _classes(place.text), _classes(next(re.finditer(r"[ -]?(\w*)", place.after))[1])
+        following = _classes(next(re.finditer(r"[ -]?(\w*)", place.after))[1])
         return Usage(
             plural,
             bare=not re.search(r"(?i)\b(?:the|an?|th[eo]se|this|\w+'s) (?:\w+ ){0,2}$", place.before),
             after_noun="N" in _classes_before(place),
             before_noun="N" in following and not plural,
-            is_adjective=own[0] in "JPR" and "N" not in own,
+            is_adjective=_is_adjective(place.text),
         )
 
     def follows_modifier(self, place: Place) -> bool:

@@ -17,6 +17,10 @@ _BEFORE_INFINITIVE = re.compile(r"(?i)\b(?:das|beim|zum) $")
 _NEXT_NOUN = re.compile(r" (?!Sie\b|Ihr)([A-ZÄÖÜ]\w+)")
 _BEFORE_GENITIVE = re.compile(r"\w [A-ZÄÖÜ]\w+ der (?:\w+en )*$")
 _OPENING_GENITIVE = re.compile(r"D(?:er|ie|as) (?:\w+e )?[A-ZÄÖÜ]\w+ der (?:\w+en )*")  # no verb has come yet
+_OPENING = re.compile(r"(?:[A-ZÄÖÜ]\w+e )?")
+_AFTER_PLURAL = re.compile(
+    r", die |(?: d\w+ [A-ZÄÖÜ]\w+)? (?:sind|waren|w[eu]rden|haben|müssen|können|dürfen|soll\w*en)\b"
+)
 _ADJECTIVE_ENDINGS = ("e", "em", "en", "er", "es")
 
 
@@ -24,7 +28,8 @@ class GermanInflection(Inflection):
     stem_before_suffix = r"(\w{3,}[^\Waeiou])en?"  # Experten and -in make Expertin
     probe_noun = noun_phrases.PROBE.noun
     proxy_verb = conjugation.PROXY
-    idioms = """Rechnung tragen, Rechnung zu tragen, Rechnung getragen, in Anspruch, in der Regel, in der Lage,
+    idioms = """Bericht erstatten, Bericht zu erstatten, zur Kenntnis, in Verbindung mit, nach Maßgabe,
+        Rechnung tragen, Rechnung zu tragen, Rechnung getragen, in Anspruch, in der Regel, in der Lage,
         zur Verfügung, im Rahmen der, im Rahmen des, im Rahmen dieser, im Rahmen dieses, im Rahmen einer,
         im Rahmen eines, im Rahmen von, auf Grund, zum Teil, an Stelle, im Falle, auf jeden Fall, auf keinen Fall,
         in Kraft, außer Kraft, in Frage, zur Zeit, in Bezug, zum Beispiel, mit Hilfe, in Form, in Höhe, in Ordnung,
@@ -97,10 +102,12 @@ class GermanInflection(Inflection):
         head = re.match(r"([ -])((?!Sie\b|Ihr)[A-ZÄÖÜ][a-zäöüß]{2,})\b(?! ?\d)", after)
         if usage.before_noun and head and text.lower().endswith(term.lower()):
             text, after = compounds.joined(text, head[2]), after[head.end() :]
-        first = re.search(r"\b(?!Sie\b|Ihr)([A-ZÄÖÜ][a-zäöüß]+)[ -]$", before) if usage.after_noun else None
+        first = re.search(r"\b(?!Sie\b|Ihr)([A-ZÄÖÜ]\w+)[ -]$", before) if usage.after_noun else None
         if first:
             earlier = before[: first.start()]
-            is_noun = nouns.is_listed(first[1]) or re.search(r"\w $", earlier)  # and not just a sentence's first word
+            is_noun = (
+                nouns.is_listed(first[1]) or first[1].isupper() or re.search(r"\w $", earlier)
+            )  # and not just a sentence's first word
             is_indirect_object = usage.plural and re.search(r"(?i)\b(?:dem|einem) $", earlier)
             if is_noun and not is_indirect_object:
                 before, text = earlier, compounds.joined(first[1], text)
@@ -142,6 +149,7 @@ def _numbers(place: Place, phrase: NounTerm, tags: Sequence[Tag]) -> Sequence[Ta
         return ["base"] if singular else ["plural"]
     if place.before == "Der " or not any(map(str.isalpha, place.before + place.after)):
         return ["base"]
-    if _OPENING_GENITIVE.fullmatch(place.before):
+    is_plural_subject = _OPENING.fullmatch(place.before) and _AFTER_PLURAL.match(place.after)
+    if is_plural_subject or _OPENING_GENITIVE.fullmatch(place.before):
         return ["plural"]
     return ["plural", "base"] if _BEFORE_GENITIVE.search(place.before) else ["base", "plural"]

@@ -22,7 +22,8 @@ _TAKEN = "\ue000"  # covers what belongs to another term or to a protected span
 
 def agreed(result: Result, mask: Mask, setting: Setting) -> Repair:
     grammar, probed = setting.languages.target.inflection, 0
-    nouns = [] if mask.in_capitals else [term for term in mask.terms if not term.entry.is_verb]
+    # A term is sought in any of its forms, whichever way the chosen attempt showed it.
+    nouns = [replace(term, is_disclosed=True) for term in mask.terms if not term.entry.is_verb and not mask.in_capitals]
     for number, term in enumerate(nouns):
         if place := _place(result.translation, number, nouns, mask):
             result = reworded(result, grammar.compounded(place, term.entry.target, term.usage))
@@ -48,9 +49,13 @@ def _place(translation: str, number: int, terms: Sequence[Term], mask: Mask) -> 
         if protected
         else translation
     )
-    terms = [replace(term, is_disclosed=True) for term in terms]  # whichever way the chosen attempt showed them
     term = terms[number]
-    for longer in (other for other in terms if len(other.key) > len(term.key)):
+    containing = {
+        other.key: other
+        for other in terms
+        if len(other.key) > len(term.key) and term.key[:3].lower() in other.key.lower()
+    }
+    for longer in containing.values():
         for start, end, _ in longer.find(free):
             free = free[:start] + _TAKEN * (end - start) + free[end:]
     spans = [(start, end) for start, end, _ in term.find(free)]
@@ -64,5 +69,8 @@ def _place(translation: str, number: int, terms: Sequence[Term], mask: Mask) -> 
 def _source_with_probe(term: Term, mask: Mask) -> str:
     grammar = term.language.inflection
     noun = grammar.plurals(grammar.probe_noun)[0] if term.usage.plural else grammar.probe_noun
-    shown = (noun if piece == term else text for piece, text in zip(mask.pieces, mask.shown, strict=True))
+    shown = (
+        noun if isinstance(piece, Term) and piece.entry == term.entry else text
+        for piece, text in zip(mask.pieces, mask.shown, strict=True)
+    )
     return " ".join("".join(shown).split())

@@ -109,9 +109,11 @@ def _proxies(term: Term, tag: Tag, languages: LanguagePair, taken: str) -> list[
     if term.entry.is_verb:
         pairs = [(source.proxy_verb, target.proxy_verb)]
     else:
-        both = zip(source.proxy_nouns, target.proxy_nouns, strict=False)
         pairs = [
-            pair for pair in both if not term.usage.is_adjective and target.agrees_alike(pair[1], term.entry.target)
+            (shown, written)
+            for shown, written in zip(source.proxy_nouns, target.proxy_nouns, strict=False)
+            if source.agrees_alike(shown, term.entry.source) and target.agrees_alike(written, term.entry.target)
+            if not term.usage.is_adjective
         ]
     for shown, written in pairs:
         if shown and written and shown[:6].lower() not in taken:

@@ -52,10 +52,16 @@ class Term(Kept):
             yield *match.span(), replace(self, written=written)
 
     def _is_other_word(self, place: Place, forms: Sequence[Form]) -> bool:
-        """A model that was not told the term may write a longer one that contains it, or the wrong number."""
+        """A model that was not told the term may also write a longer one that contains it, or the wrong number."""
         grammar = self.language.inflection
         if self.entry.is_verb:
             return {grammar.particle_end(place.after, form.particle) for form in forms} == {None}
+        # Where nouns have a capital, the same letters without one are another word, unless the model lacks it.
+        is_small = (
+            place.text[0].islower() and place.text[0].isascii() and not regex.match(r"[\w\p{Co}]", place.before[-1:])
+        )
+        if is_small and self.language.spelling.capitalises_nouns and self.text.istitle():
+            return True
         if self.is_disclosed or scripts.is_attaching(self.text[0]):
             return False
         if place.after[:1].isalpha() and grammar.lists_all_forms:

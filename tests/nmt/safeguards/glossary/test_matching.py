@@ -59,6 +59,7 @@ def test_english_terms(sentence, expected):
         ("Er zieht die Muttern an.", "Er [tighten third] die [nut plural] an."),
         ("Er zieht den Wagen, den er angezogen hat.", "Er zieht den Wagen, den er [tighten participle] hat."),
         ("Wir stellen es hin und stellen es ein.", "Wir stellen es hin und stellen es ein."),
+        ("Neue Lager sind da.", "Neue [bearing plural] sind da."),
         ("Die Kundenaufträge", "Die [client][job plural]"),
         ("Auftragsnummer und Betriebsdruck", "[job]nummer und Betriebs[pressure]"),
         ("Die Sechskantmuttern am Druckventil", "Die Sechskant[nut plural] am [pressure][valve]"),

@@ -96,6 +96,11 @@ def test_two_terms_are_found_in_one_compound():
     assert (segment.translation, segment.warnings, len(asked)) == ("Wir sahen Garantiefälle.", [], 1)
 
 
+def test_a_verb_in_the_translation_is_not_taken_for_the_term():
+    known = {"We saw the report.": "Wir sahen den Bericht und berichten."}
+    assert translate("We saw the report.", {"report": "Bericht"}, known)[0].translation == known["We saw the report."]
+
+
 def test_terms_alone_need_no_model():
     terms = {"valve": "Ventil", "housing": "Gehäuse", "ECU": "Steuergerät"}
     for label, expected in (("ECU", "Steuergerät"), ("Valves", "Ventile"), ("Valve housings", "Ventilgehäuse")):
