@@ -7,14 +7,16 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from anyio import to_thread
-from fastapi import Depends, FastAPI
+from fastapi import Depends, FastAPI, Response
 from fastapi.security import HTTPBearer
 from starlette.types import ASGIApp
 
 from app import logs
 from app.http.access_log import AccessLogMiddleware
-from app.http.errors import add_error_handlers, problem_response
-from app.routes import checking, deepl, jobs, libretranslate, pairs, status, translation, web
+from app.http.errors import HttpError, add_error_handlers, problem_response
+from app.http.other_sites import OtherSitesMiddleware
+from app.http.paths import TrailingSlashMiddleware
+from app.routes import checking, deepl, docs, jobs, libretranslate, pairs, status, translation, web
 from app.settings import ServerSettings
 from app.state import AppState
 from docnmt import ModelPool
@@ -26,21 +28,36 @@ SPARE_THREADS = 40
 class Application(FastAPI):
     def __init__(self, state: AppState) -> None:
         summary = "Translates whole documents."
-        super().__init__(title="docnmt", version=version("docnmt"), summary=summary, redoc_url=None, lifespan=_lifespan)
+        super().__init__(
+            title="docnmt",
+            version=version("docnmt"),
+            summary=summary,
+            docs_url=None,
+            redoc_url=None,
+            lifespan=_lifespan,
+        )
+        self.router.redirect_slashes = False  # it would send /v2 to /v2/, which is read as /v2 again
         self.shared = state  # `self.state` is Starlette's own, and has no types
         add_error_handlers(self, problem_response)
         # This only makes /docs ask for a key. `Admission` does the checking.
-        bearer_scheme = [Depends(HTTPBearer(auto_error=False))] * bool(state.settings.keys)
+        bearer_scheme = [Depends(HTTPBearer(auto_error=False))] * state.settings.has_keys
         for router in (translation.routes(state), checking.routes(state), pairs.routes(state), *jobs.routes(state)):
             self.include_router(router, dependencies=bearer_scheme)
         self.include_router(status.routes(state))
         self.include_router(web.routes(state))
+        self.include_router(docs.routes())
         self.mount("/v2", deepl.create_app(state))
         self.mount("/libretranslate", libretranslate.create_app(state))
 
     def build_middleware_stack(self) -> ASGIApp:
-        """Put the access log outside Starlette's error middleware, so that a 500 response has a request id too."""
-        return AccessLogMiddleware(super().build_middleware_stack(), self.shared.metrics)
+        """Ours go outside Starlette's error middleware, so that a 500 has a request id and CORS headers too."""
+        guarded = OtherSitesMiddleware(super().build_middleware_stack(), self.shared.settings, _error_response)
+        return AccessLogMiddleware(TrailingSlashMiddleware(guarded), self.shared.metrics)
+
+
+def _error_response(path: str, error: HttpError) -> Response:
+    apis = {"v2": deepl.error_response, "v3": deepl.error_response, "libretranslate": libretranslate.error_response}
+    return apis.get(path.removeprefix("/").partition("/")[0], problem_response)(error)
 
 
 def create_app(pool: ModelPool, ready: threading.Event, settings: ServerSettings | None = None) -> Application:

@@ -1,6 +1,7 @@
 """Settings from command-line flags, which override the `DOCNMT_*` environment variables."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -12,6 +13,7 @@ from pydantic import (
     PositiveInt,
     SecretStr,
     ValidationError,
+    ValidationInfo,
     field_validator,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -20,6 +22,9 @@ from docnmt import Hardware, InputError, ModelPool
 from docnmt.models.memory import MAX_MODEL_BYTES
 from nmt.config import describe_faults
 from nmt.formats.registry import MAX_FILE_BYTES
+
+ADDRESS = re.compile(r"(?P<scheme>[a-z][a-z\d+.-]*://)?(?P<name>\w[\w.-]*|\[[\da-f:.]+\])(?P<port>:\d+)?(?:/(?!/).*)?")
+DEFAULT_PORTS = {"http://": ":80", "https://": ":443"}
 
 
 class Settings(BaseSettings, Hardware):
@@ -57,6 +62,8 @@ class ServerSettings(Settings):
     api_key: Annotated[
         tuple[SecretStr, ...], NoDecode
     ] = ()  # a likely misspelling, which must not leave the server open
+    allowed_hosts: Annotated[tuple[str, ...], NoDecode] = ()
+    allowed_origins: Annotated[tuple[str, ...], NoDecode] = ()
     log_format: Annotated[Literal["text", "json"], BeforeValidator(lambda value: str(value).strip().lower())] = "text"
     drain_seconds: PositiveInt = 60
 
@@ -84,6 +91,16 @@ class ServerSettings(Settings):
             raise ValueError("should be one or more keys in ASCII, separated by commas")
         return keys
 
+    @field_validator("allowed_hosts", "allowed_origins", mode="before")
+    @classmethod
+    def _addresses(cls, value: Any, info: ValidationInfo) -> list[str]:
+        listed = re.findall(r"""[^\s,;"']+""", value) if isinstance(value, str) else value
+        return [_address(written, is_origin=info.field_name == "allowed_origins") for written in listed]
+
+    @property
+    def has_keys(self) -> bool:
+        return bool(self.keys)
+
     @property
     def keys(self) -> list[str]:
         return [key.get_secret_value() for key in (*self.api_keys, *self.api_key)]
@@ -92,3 +109,15 @@ class ServerSettings(Settings):
     def data_folder(self) -> Path:
         default = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share") / "docnmt"
         return (self.data_dir or default).expanduser()
+
+
+def _address(written: str, *, is_origin: bool) -> str:
+    """A host or an origin as a browser sends it: in lower case and ASCII, and without a path or a default port."""
+    if written == "*":
+        return written
+    parts = ADDRESS.fullmatch(written.lower())
+    if not parts or (is_origin and not parts["scheme"]):
+        example = "an origin such as https://wiki.example.org" if is_origin else "a name such as translate.example.org"
+        raise ValueError(f"{written!r} should be {example}, or * alone for any")
+    port = "" if parts["port"] == DEFAULT_PORTS.get(parts["scheme"]) else parts["port"] or ""
+    return f"{parts['scheme'] if is_origin else ''}{parts['name'].encode('idna').decode()}{port}"

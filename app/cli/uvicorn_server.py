@@ -65,7 +65,7 @@ def run_server(settings: ServerSettings) -> None:
                 logger.info("Ready at %s (the API is described at /docs)", address)
 
         logger.info("Listening at %s; loading models", address)
-        if not settings.keys and not ip_address(listener.getsockname()[0]).is_loopback:
+        if not settings.has_keys and not ip_address(listener.getsockname()[0]).is_loopback:
             logger.warning("DOCNMT_API_KEYS is not set, so whoever reaches this address can translate")
         for number in (signal.SIGINT, signal.SIGTERM):  # uvicorn sets the handler only while it runs
             signal.signal(number, server.handle_exit)

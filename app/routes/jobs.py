@@ -12,6 +12,7 @@ from app.http import responses
 from app.http.admission import Owner, header_key
 from app.http.errors import documented_errors
 from app.http.parameters import media_type_of
+from app.http.paths import link
 from app.http.schemas import RESPONSE_EXAMPLE, DocumentRequest, FileRequest
 from app.jobs.store import Job
 from app.routes.translation import ERRORS, FILE_TYPES
@@ -51,13 +52,16 @@ def routes(state: AppState) -> list[APIRouter]:
 
     @submitting.post("/jobs", status_code=202, openapi_extra={"requestBody": {"required": True, "content": BODIES}})
     def submit_job(
-        request: Annotated[DocumentRequest | FileRequest, Depends(_document_or_file)], owner: Owner, response: Response
+        request: Annotated[DocumentRequest | FileRequest, Depends(_document_or_file)],
+        owner: Owner,
+        http_request: Request,
+        response: Response,
     ) -> Job:
         """Store a document or a file, to be translated in the background. It survives a restart."""
         if isinstance(request, DocumentRequest) and request.stream:
             raise InputError("stream: a job cannot be streamed. Use /translate_document.")
         job = state.submit(owner, request.submission())
-        response.headers["Location"] = f"jobs/{job.id}"
+        response.headers["Location"] = link(http_request, f"jobs/{job.id}")
         return job
 
     @managing.get("/jobs/{id}")

@@ -21,7 +21,7 @@ POLICY = [
 HEADERS = {
     "Content-Security-Policy": "; ".join(POLICY),
     "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
+    "Referrer-Policy": "same-origin",  # under no-referrer, a browser may hide the page's origin from its own server
     "Cache-Control": "no-cache",  # so that a browser never mixes modules of two releases
 }
 
@@ -31,7 +31,7 @@ def routes(state: AppState) -> APIRouter:
     assets = {file.name: file.read_bytes() for file in folder.iterdir() if PurePath(file.name).suffix in MEDIA_TYPES}
     results = {suffix: result_suffix(f"name{suffix}", format) for suffix, format in SUFFIXES.items()}
     html = Template((folder / "index.html").read_text(encoding="utf-8")).substitute(
-        key="needed" if state.settings.keys else "none",
+        key="needed" if state.settings.has_keys else "none",
         suffixes=",".join(SUFFIXES),
         result_suffixes=escape(json.dumps({own: other for own, other in results.items() if own != other})),
         max_upload_bytes=state.settings.max_upload_bytes,

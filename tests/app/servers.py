@@ -1,4 +1,4 @@
-"""Real `docnmt serve` processes on loopback."""
+"""Real `docnmt serve` processes on loopback, and a client for an application in the test's own process."""
 
 import json
 import os
@@ -9,6 +9,7 @@ import time
 from random import Random
 
 import httpx
+from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
 from train import toy
@@ -33,6 +34,11 @@ def until(condition, seconds=90):
         assert time.monotonic() < deadline, "The condition never held."
         time.sleep(0.02)
     return value
+
+
+def local_client(app, **options):
+    """A server without keys would refuse `TestClient`'s own host name."""
+    return TestClient(app, base_url="http://localhost", **options)
 
 
 class Server:

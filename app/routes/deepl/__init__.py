@@ -16,7 +16,7 @@ BAD_KEY = "The API key is missing or not valid. Send it as Authorization: DeepL-
 
 def create_app(state: AppState) -> FastAPI:
     app = FastAPI(openapi_url=None)
-    add_error_handlers(app, _error)
+    add_error_handlers(app, error_response)
     glossary_store, usage = GlossaryStore(state.database), UsageStore(state.database)
     queued = state.admission.router(_key, queued=True)
     uploads = state.admission.router(_key, queued=True, uploads=True)
@@ -35,7 +35,7 @@ def _key(request: Request) -> str | None:
     return key if scheme.lower() == "deepl-auth-key" else header_key(request) or request.query_params.get("auth_key")
 
 
-def _error(error: HttpError) -> Response:
+def error_response(error: HttpError) -> Response:
     """An error in DeepL's format. Its clients expect 403 for a bad key, and 400 for a bad parameter."""
     if error.status == 401:
         return JSONResponse({"message": BAD_KEY}, 403)

@@ -3,7 +3,6 @@
 from typing import Any, NoReturn
 
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
-from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import JSONResponse
 
 from app.http.errors import HttpError, add_error_handlers
@@ -21,14 +20,13 @@ TYPING_PAUSE_MS = 500
 
 def create_app(state: AppState) -> FastAPI:
     async def check_key(raw: RawParameters, request: Request) -> None:
-        if state.settings.keys:
+        if state.settings.has_keys:
             if not (key := raw.text("api_key")):
                 raise InputError("An API key is needed, in the parameter api_key.")
             state.admission.admit(request, key)
 
     app = FastAPI(openapi_url=None)
-    add_error_handlers(app, _error)
-    app.add_middleware(CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"])
+    add_error_handlers(app, error_response)
     for router in (texts.routes(state), files.uploads(state)):
         app.include_router(router, dependencies=[Depends(check_key)])
     app.include_router(files.downloads(state))
@@ -49,8 +47,8 @@ def _info_routes(state: AppState) -> APIRouter:
         return {
             "charLimit": MAX_CHARACTERS,
             "frontendTimeout": TYPING_PAUSE_MS,
-            "apiKeys": bool(state.settings.keys),
-            "keyRequired": bool(state.settings.keys),
+            "apiKeys": state.settings.has_keys,
+            "keyRequired": state.settings.has_keys,
             "suggestions": False,
             "filesTranslation": True,
             "supportedFilesFormat": list(SUFFIXES),
@@ -68,6 +66,6 @@ def _info_routes(state: AppState) -> APIRouter:
     return router
 
 
-def _error(error: HttpError) -> Response:
+def error_response(error: HttpError) -> Response:
     headers = None if error.status == 401 else error.headers  # without WWW-Authenticate: the key is a parameter
     return JSONResponse({"error": error.detail}, STATUSES.get(error.status, error.status), headers)

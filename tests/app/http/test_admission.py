@@ -81,9 +81,8 @@ def test_100_mb_are_refused_before_they_are_sent(server, path, media_type):
 @pytest.mark.parametrize("path", ["/translate_document", "/jobs"])
 def test_a_body_of_unknown_length_is_refused_at_the_limit(small, path):
     with socket.create_connection(small.address, 60) as connection:
-        head = (
-            f"POST {path} HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\nTransfer-Encoding: chunked\r\n\r\n"
-        )
+        head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\n"
+        head += "Content-Type: application/json\r\nTransfer-Encoding: chunked\r\n\r\n"
         connection.sendall(head.encode() + (b"10000\r\n" + b" " * 0x10000 + b"\r\n") * 4)  # and it never ends
         answer = HTTPResponse(connection)
         answer.begin()

@@ -1,12 +1,12 @@
 import threading
 
 import pytest
-from fastapi.testclient import TestClient
 
 from app.application import create_app
 from app.http import schemas
 from app.settings import ServerSettings
 from docnmt import CheckResult, Hardware, ModelPool, Translation
+from tests.app.servers import local_client
 
 MAX_PAIRS = 12_000  # with more fields than a glossary may have
 KEY = {"Authorization": "Bearer key"}
@@ -19,7 +19,7 @@ def client(toy_cascade, tmp_path_factory):
     ready = threading.Event()
     ready.set()
     pool = ModelPool([toy_cascade], Hardware(runtime="torch", device="cpu", threads=1))
-    return TestClient(create_app(pool, ready, settings), raise_server_exceptions=False)
+    return local_client(create_app(pool, ready, settings), raise_server_exceptions=False)
 
 
 def post(client, pairs, headers=KEY, **fields):

@@ -4,13 +4,12 @@ import threading
 from contextlib import nullcontext
 
 import pytest
-from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
 from app.application import create_app
 from app.cli import cli
 from app.settings import ServerSettings
-from tests.app.servers import until
+from tests.app.servers import local_client, until
 from tests.docnmt.models.pools import pool_of
 from tests.firefox_files import random_files
 from tests.nmt.pipeline.test_style import GERMAN, model
@@ -35,7 +34,7 @@ def models(registry, monkeypatch):
 def client(tmp_path):
     ready = threading.Event()
     ready.set()
-    with TestClient(create_app(pool_of(), ready, ServerSettings(data_dir=tmp_path))) as client:
+    with local_client(create_app(pool_of(), ready, ServerSettings(data_dir=tmp_path))) as client:
         yield client
 
 

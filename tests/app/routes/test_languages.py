@@ -5,13 +5,12 @@ from base64 import b64decode
 from contextlib import ExitStack
 
 import pytest
-from fastapi.testclient import TestClient
 
 from app.application import create_app
 from app.settings import ServerSettings
 from docnmt import Options
 from docnmt.models.served import MEMORY_PER_MODEL
-from tests.app.servers import until
+from tests.app.servers import local_client, until
 from tests.docnmt.models.pools import pool_of
 from tests.firefox_files import random_files
 
@@ -32,7 +31,7 @@ echo "não traduzir"
 def client_of(tmp_path):
     with ExitStack() as clients:
         settings = ServerSettings(data_dir=tmp_path)
-        yield lambda pool: clients.enter_context(TestClient(create_app(pool, threading.Event(), settings)))
+        yield lambda pool: clients.enter_context(local_client(create_app(pool, threading.Event(), settings)))
 
 
 @pytest.fixture

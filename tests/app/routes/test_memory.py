@@ -2,10 +2,10 @@ import json
 import threading
 
 import pytest
-from fastapi.testclient import TestClient
 
 from app.application import create_app
 from app.settings import ServerSettings
+from tests.app.servers import local_client
 from tests.nmt.bilingual.test_memories import tmx
 
 LIMIT = 12_000  # more entries than a glossary may have
@@ -22,7 +22,7 @@ def client(toy_cascade, tmp_path_factory):
     settings = ServerSettings(model=str(toy_cascade), memory=memories, max_sentences=LIMIT, data_dir=folder, **hardware)
     ready = threading.Event()
     ready.set()
-    return TestClient(create_app(settings.pool(), ready, settings))
+    return local_client(create_app(settings.pool(), ready, settings))
 
 
 def translate(client, text, **fields):

@@ -7,7 +7,6 @@ from http.client import HTTPConnection
 
 import pytest
 import uvicorn
-from fastapi.testclient import TestClient
 from starlette.requests import ClientDisconnect
 
 from app.application import create_app
@@ -15,6 +14,7 @@ from app.translation_service import TranslationService
 from docnmt import Hardware, ModelError, ModelPool
 from nmt.checkpoints.checkpoint import save_checkpoint
 from tests import tiny
+from tests.app.servers import local_client
 from tests.nmt.formats.docx.word_files import docx_bytes, paragraph, run
 
 TEXT = "I bought a lamp yesterday.\n\nIt is very bright.\n"
@@ -25,7 +25,7 @@ EAGER = Hardware(runtime="torch", device="cpu", threads=1)
 def client_of(pool):
     ready = threading.Event()
     ready.set()
-    return TestClient(create_app(pool, ready), raise_server_exceptions=False)
+    return local_client(create_app(pool, ready), raise_server_exceptions=False)
 
 
 @pytest.fixture(scope="module")
@@ -161,7 +161,7 @@ def test_a_file_that_cannot_be_translated(client, name, content, fields, detail)
 
 
 def test_the_catalogue_is_listed_without_loading_it():
-    client = TestClient(create_app(ModelPool(hardware=Hardware(device="cpu")), threading.Event()))
+    client = local_client(create_app(ModelPool(hardware=Hardware(device="cpu")), threading.Event()))
     models = {model["name"]: model for model in client.get("/models").json()["models"]}
     assert models["de-en"]["alias_of"] == "de-en-cascade"
     assert [name for name in models if models[name]["default"]] == ["de-en", "en-de", "de-en-cascade", "en-de-concat"]

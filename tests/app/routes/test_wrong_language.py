@@ -3,11 +3,10 @@
 import threading
 
 import pytest
-from fastapi.testclient import TestClient
 
 from app.application import create_app
 from app.settings import ServerSettings
-from tests.app.servers import until
+from tests.app.servers import local_client, until
 from tests.docnmt.models.pools import folders, pool_of
 
 ENGLISH = "The rent is 1,200 pounds,  and we believe\nthat it should be lower than it was last year."
@@ -22,7 +21,7 @@ def client(tmp_path_factory):
     folder = tmp_path_factory.mktemp("languages")
     pool = pool_of(*folders(folder, "de-en", "fr-en", "en-de"))
     pool.preload()
-    with TestClient(create_app(pool, threading.Event(), ServerSettings(data_dir=folder))) as client:
+    with local_client(create_app(pool, threading.Event(), ServerSettings(data_dir=folder))) as client:
         yield client
 
 

@@ -20,12 +20,12 @@ FED_STREAM = """count => {
 
 
 @contextmanager
-def chromium():
+def chromium(*more_flags):
     if not (path := shutil.which("chromium")):
         pytest.skip("needs chromium on the PATH")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        flags = ["--no-first-run", *(f"--disable-{flag}" for flag in FLAGS.split())]
+        flags = ["--no-first-run", *(f"--disable-{flag}" for flag in FLAGS.split()), *more_flags]
         yield playwright.chromium.launch(executable_path=path, args=flags)
 
 
