@@ -4,11 +4,13 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from app.capacity.budget import MemoryBudgets
 from docnmt import DocnmtError, ModelPool, Translation
 
 SECONDS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800)
@@ -19,13 +21,18 @@ JobTotals = Mapping[str, tuple[int, int]]  # by status: the jobs, and their byte
 
 
 class Metrics:
-    def __init__(self, pool: ModelPool, job_totals: Callable[[], JobTotals]) -> None:
+    def __init__(self, pool: ModelPool, memory: MemoryBudgets, job_totals: Callable[[], JobTotals]) -> None:
         self.registry = registry = CollectorRegistry()
         labels = ["method", "route", "status"]
         self.latency = Histogram(
             "docnmt_request_seconds", "Time until the response is complete.", labels, buckets=SECONDS, registry=registry
         )
         self.in_flight = Gauge("docnmt_requests_in_flight", "Requests that count towards the limit.", registry=registry)
+        working = Gauge("docnmt_working_bytes", "Memory that is reserved.", ["share"], registry=registry)
+        waiting = Gauge("docnmt_waiting_for_memory", "Requests or jobs that wait.", ["share"], registry=registry)
+        for share, budget in memory._asdict().items():
+            working.labels(share).set_function(partial(getattr, budget, "used"))
+            waiting.labels(share).set_function(partial(getattr, budget, "waiting"))
         self._tokens = Counter(
             "docnmt_tokens", "Tokens in finished translations.", ["model", "side"], registry=registry
         )

@@ -71,6 +71,7 @@ class ServerSettings(Settings):
     max_upload_bytes: PositiveInt = MAX_FILE_BYTES
     max_sentences: PositiveInt = 200_000
     max_requests: PositiveInt = 128
+    max_working_bytes: PositiveInt = 3_000_000_000
     max_jobs: PositiveInt = 1000
     max_stored_bytes: PositiveInt = 5_000_000_000
     stall_seconds: PositiveFloat = 60

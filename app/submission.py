@@ -9,7 +9,8 @@ from pydantic import Field, field_validator
 from docnmt import Options
 from nmt.config import Config
 from nmt.document.split import Source
-from nmt.formats.registry import Format, parse_file, read_text
+from nmt.formats.registry import Format, checked, parse_file, read_text
+from nmt.formats.survey import Survey, survey_file, survey_text
 from nmt.results import CheckLevel
 
 
@@ -57,6 +58,15 @@ class CheckRequest(Config):
 class Submission:
     options: SubmissionOptions
     content: bytes  # depending on `options.kind`: a text in UTF-8, a JSON list of sentences, or a file
+
+    def survey(self) -> Survey:
+        options = self.options
+        if options.kind == "file":
+            return survey_file(self.content, options.format, options.encoding)
+        if options.kind == "text":
+            return survey_text(self.content.decode(), options.format)
+        sentences = json.loads(self.content)
+        return Survey(characters=len(checked("sentences", "\n".join(sentences))), ends=len(sentences))
 
     def parse(self) -> Source[Any]:
         options = self.options

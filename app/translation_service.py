@@ -1,35 +1,60 @@
 """Translation for all routes and jobs, with the server's limits applied and its metrics updated."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from app.capacity.budget import Reservation
+from app.capacity.estimates import document_bytes, entries_bytes, file_bytes
 from app.metrics import Metrics
 from app.submission import CheckRequest, Submission, TranslationRequest
 from docnmt import CheckResult, InputError, LimitError, ModelPool, Translation
 from docnmt.plan import Plan
-from nmt.document.split import Source
-from nmt.formats.document import Content
-from nmt.formats.registry import FORMATS
+from nmt.document.split import Source, words
+from nmt.formats.document import Content, Document
+from nmt.formats.registry import Format
+from nmt.formats.survey import Survey, survey_text
 from nmt.pipeline.document_pass import Pass
 from nmt.pipeline.run import Progress
 
-MAX_LINES = 400_000
+# Splitting a long document takes many seconds, so it is first refused by the places at which a sentence may end. Under
+# a lowered limit on sentences, a document may have more of those, since few are split in little time.
+MIN_ENDS, MAX_ENDS, ENDS_PER_SENTENCE = 10_000, 200_000, 4
 
 
 class TranslationService:
+    """A document is admitted before it is parsed: a quick count checks its limits, and gives the memory to reserve."""
+
     def __init__(self, pool: ModelPool, metrics: Metrics, max_sentences: int) -> None:
         self.pool, self.metrics, self._max_sentences = pool, metrics, max_sentences
+        self._max_ends = max(max_sentences, MIN_ENDS, min(MAX_ENDS, ENDS_PER_SENTENCE * max_sentences))
 
-    def parse(self, submission: Submission) -> Source[Any]:
-        if submission.options.kind != "sentences" and not FORMATS[submission.options.format].binary:
-            self.check_line_count(submission.content)
-        return submission.parse()
+    def parse(self, submission: Submission, room: Reservation, *, accepted: bool = False) -> Source[Any]:
+        """Admit a submission and parse it. A job that was `accepted`, perhaps under other limits, is not refused."""
+        options, survey = submission.options, submission.survey()
+        if not accepted and options.kind != "sentences":
+            self._check_ends(survey)
+        others = file_bytes(len(submission.content), options.format) + entries_bytes(options.glossary, options.memory)
+        room.reserve(others + document_bytes(survey, options.format))
+        source = submission.parse()
+        if isinstance(source, Document):  # only now is the text of a PDF, a sheet or a catalogue known
+            survey = replace(survey_text(words(source)), signs=0)
+            if not accepted:
+                self._check_ends(survey)
+            room.reserve(others + document_bytes(survey))
+        return source
 
-    def check_line_count(self, text: bytes) -> None:
-        """Refuse a text that clearly has too many sentences, without the cost of parsing and splitting it."""
-        lines = text.count(b"\n") - text.count(b"\n\n") - text.count(b"\n\r\n")
-        if max(lines, sum(map(text.count, (b". ", b"! ", b"? ")))) > (limit := max(MAX_LINES, 2 * self._max_sentences)):
-            raise LimitError(f"The document is over the limit of {limit:,} lines or full stops. Split it up.")
+    def admit(self, texts: Sequence[str], format: Format, room: Reservation, *tables: Mapping[str, str]) -> None:
+        """Admit texts that a route parses itself, with their glossary."""
+        survey = survey_text(("<p>" if format == "html" else "\n").join(texts), format)
+        self._check_ends(survey)
+        room.reserve(document_bytes(survey, format) + entries_bytes(*tables))
+
+    def _check_ends(self, survey: Survey) -> None:
+        if survey.ends > self._max_ends:
+            raise LimitError(
+                f"The document is over the limit of {self._max_ends:,} sentences, lines and cells. Split it up."
+            )
 
     def plan(self, source: Source[Content], request: TranslationRequest) -> Plan[Content]:
         """Validate a request and split its document. Any fault in the request is raised here, before model work."""
@@ -39,14 +64,16 @@ class TranslationService:
             source, request.target_lang, request.source_lang, request.model, request, self._max_sentences
         )
 
-    def translate(self, submission: Submission, progress: Progress) -> tuple[Any, Translation]:
-        content, result = self.plan(self.parse(submission), submission.options).translate(progress)
+    def translate(self, submission: Submission, room: Reservation, progress: Progress) -> tuple[Any, Translation]:
+        content, result = self.plan(self.parse(submission, room), submission.options).translate(progress)
         self.metrics.count(result)
         return content, result
 
-    def check(self, request: CheckRequest, progress: Progress) -> CheckResult:
+    def check(self, request: CheckRequest, room: Reservation, progress: Progress) -> CheckResult:
         if len(request.pairs) > self._max_sentences:
             raise LimitError(f"There are {len(request.pairs):,} pairs, and the limit is {self._max_sentences:,}.")
+        characters = sum(len(pair.source) + len(pair.translation) for pair in request.pairs)
+        room.reserve(document_bytes(Survey(characters=characters, ends=len(request.pairs))))
         return self.pool.check(
             [(pair.source, pair.translation) for pair in request.pairs],
             request.target_lang,

@@ -1,4 +1,4 @@
-"""Admission control: the API key, the limit on concurrent requests and the body's size, checked before it is read."""
+"""Admission control: the API key, the limit on concurrent requests and room for the body, checked before it is read."""
 
 import asyncio
 import hashlib
@@ -15,6 +15,7 @@ from fastapi.security.utils import get_authorization_scheme_param
 from prometheus_client import Gauge
 from starlette.types import Receive, Scope, Send
 
+from app.capacity.budget import MemoryBudget, MemoryBudgets, MemoryBusy, Reservation
 from app.http import body_limits
 from app.http.errors import NDJSON, http_error, problem_json
 from app.http.parameters import media_type_of
@@ -23,6 +24,7 @@ from app.settings import ServerSettings
 KeyReader = Callable[[Request], str | None]
 RETRY_SOON = {"Retry-After": "2"}
 SMALL_BODY_BYTES = 65_536  # the body limit of routes that are not `queued`
+BODY_COPIES, UPLOAD_COPIES = 4, 2  # in memory until the route has room: JSON is also held decoded and parsed
 
 
 def header_key(request: Request) -> str | None:
@@ -40,6 +42,7 @@ Owner = Annotated[str, Depends(_owner)]  # the API key's digest; only for router
 @dataclass
 class _Limiter:
     limit: int
+    bodies: MemoryBudget
     in_use: int = 0  # changed only on the event loop, so it needs no lock
 
     @contextmanager
@@ -64,11 +67,13 @@ class _FormLimitRequest(Request):
 
 
 class Admission:
-    def __init__(self, settings: ServerSettings, in_flight: Gauge) -> None:
+    def __init__(self, settings: ServerSettings, memory: MemoryBudgets, in_flight: Gauge) -> None:
         self._settings, self._digests = settings, [_digest(key) for key in settings.keys]
         # A request whose key is in its body has to be read before it is authenticated. Such requests have their own
         # limiter, so that callers without a key cannot use up the slots of those who have one.
-        self._limiter, self._unauthenticated = _Limiter(settings.max_requests), _Limiter(settings.max_requests)
+        self._limiter = _Limiter(settings.max_requests, memory.bodies)
+        self._unauthenticated = _Limiter(settings.max_requests, memory.unauthenticated_bodies)
+        self._memory = memory.requests
         in_flight.set_function(lambda: self._limiter.in_use)
 
     def router(
@@ -91,8 +96,10 @@ class Admission:
                 async def guarded(request: Request) -> Callable[[Scope, Receive, Send], Any]:
                     if key:
                         request.state.owner = admission._owner(key(request))
-                    limited = admission._with_body_limits(request, queued=queued, uploads=uploads, pairs=pairs)
+                    request.state.memory = admission._memory
                     with ExitStack() as request.state.slots:
+                        room = request.state.slots.enter_context(limiter.bodies.reservation()) if queued else None
+                        limited = admission._with_body_limits(request, room, uploads=uploads, pairs=pairs)
                         if queued:
                             request.state.slots.enter_context(limiter.slot())
                         try:
@@ -122,14 +129,24 @@ class Admission:
             raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
         return digest
 
-    def _with_body_limits(self, request: Request, *, queued: bool, uploads: bool, pairs: bool) -> Request:
+    def _with_body_limits(self, request: Request, room: Reservation | None, *, uploads: bool, pairs: bool) -> Request:
+        """Without `room`, only a small body is taken."""
         settings, media_type = self._settings, media_type_of(request)
-        limit = settings.max_body_bytes if queued else SMALL_BODY_BYTES
+        limit, copies = settings.max_body_bytes if room else SMALL_BODY_BYTES, BODY_COPIES
         if uploads and media_type.startswith("multipart/"):
-            limit = settings.max_upload_bytes
-        body_limits.check_size(int(request.headers.get("content-length", 0)), limit)
+            limit, copies = settings.max_upload_bytes, UPLOAD_COPIES
+
+        def admit(size: int) -> None:
+            body_limits.check_size(size, limit)
+            try:
+                if room:
+                    room.reserve(copies * size)
+            except MemoryBusy as error:  # FastAPI would report any other error from a body as a bad body
+                raise HTTPException(*http_error(error)) from None
+
+        admit(int(request.headers.get("content-length", 0)))
         json_limits = body_limits.JsonLimits(settings.max_sentences, pairs) if "json" in media_type else None
-        receive = body_limits.limited_receive(request.receive, limit, settings.stall_seconds, json_limits)
+        receive = body_limits.limited_receive(request.receive, admit, settings.stall_seconds, json_limits)
         return _FormLimitRequest(request.scope, receive, settings.max_body_bytes)  # a field may hold a memory
 
     async def _respond(self, response: Response, slots: ExitStack, scope: Scope, receive: Receive, send: Send) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from fastapi import HTTPException
@@ -58,8 +59,10 @@ def check_size(size: int, limit: int) -> None:
         raise HTTPException(413, f"The body reaches the limit of {limit:,} bytes. Split the document up.")
 
 
-def limited_receive(receive: Receive, limit: int, timeout: float, json_limits: JsonLimits | None) -> Receive:
-    """Wrap `receive` to refuse a body that is too large, or that stalls or lags for `timeout` seconds."""
+def limited_receive(
+    receive: Receive, admit: Callable[[int], None], timeout: float, json_limits: JsonLimits | None
+) -> Receive:
+    """Wrap `receive` to refuse a body whose size `admit` refuses, or that stalls or lags for `timeout` seconds."""
     started, size, complete = time.monotonic(), 0, False
 
     async def receiving() -> Message:
@@ -73,7 +76,7 @@ def limited_receive(receive: Receive, limit: int, timeout: float, json_limits: J
         except TimeoutError:
             raise HTTPException(408, f"The body came too slowly, or stalled for {timeout:g} seconds.") from None
         chunk, complete = message.get("body", b""), not message.get("more_body")
-        check_size(size := size + len(chunk), limit)
+        admit(size := size + len(chunk))
         if json_limits:
             json_limits.add(chunk)
         return message

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from app.capacity.budget import MemoryBusy
 from app.http.access_log import CLIENT_CLOSED_REQUEST
 from app.logs import UNEXPECTED_ERROR
 from app.storage.errors import NoResultError, NotFoundError, TooManyJobsError
@@ -58,6 +59,8 @@ def http_error(error: Exception) -> HttpError:
     match error:
         case TooManyJobsError():
             return HttpError(429, str(error), {"Retry-After": "30"})
+        case MemoryBusy():
+            return HttpError(429, str(error), {"Retry-After": "5"})
         case DocnmtError():
             return HttpError(next(STATUSES[kind] for kind in type(error).__mro__ if kind in STATUSES), str(error))
         case RequestValidationError():

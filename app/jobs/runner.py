@@ -7,18 +7,23 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, repeat
+from typing import Any
 
+from app.capacity.budget import MemoryBudgets, MemoryBusy
 from app.jobs.queue import Claim, ClaimLost, JobQueue
 from app.logs import UNEXPECTED_ERROR, fields
 from app.storage.errors import DatabaseError, DiskFullError
+from app.submission import SubmissionOptions
 from app.translation_service import TranslationService
 from docnmt import DocnmtError
 from docnmt.models.memory import ModelsBusy
-from nmt.pipeline.document_pass import Pass
+from docnmt.plan import Plan
+from nmt.pipeline.document_pass import Pass, Section
+from nmt.pipeline.run import Progress
 
 logger = logging.getLogger(__name__)
 
@@ -40,8 +45,8 @@ class _ActiveJob:
 
 
 class JobRunner:
-    def __init__(self, queue: JobQueue, service: TranslationService, workers: int) -> None:
-        self._queue, self._service, self._workers = queue, service, workers
+    def __init__(self, queue: JobQueue, service: TranslationService, memory: MemoryBudgets, workers: int) -> None:
+        self._queue, self._service, self._memory, self._workers = queue, service, memory, workers
         self._models = service.pool.names()
         self._stopping, self._waking = threading.Event(), threading.Event()
         self._active: dict[str, _ActiveJob] = {}
@@ -120,19 +125,24 @@ class JobRunner:
         submission, saved = job.claim.read()
         resumed_at = sum(len(section.segments) for section in saved)
         logger.info("Job taken", extra=fields(job=job.claim.id, resumed_at=resumed_at))
-        plan = self._service.plan(submission.parse(), submission.options)
-        with ExitStack() as models:
-            translator = None
-            while translator is None:
-                with suppress(ModelsBusy):  # unlike a request, a job waits for as long as it takes
-                    translator = models.enter_context(plan.translator(progress))
-            if translator.name != submission.options.model:
-                job.claim.set_model(submission.options, translator.name)
+        while True:  # unlike a request, a job waits for room for as long as it takes
+            with suppress(MemoryBusy, ModelsBusy), self._memory.jobs.reservation(partial(progress, 0, 0)) as room:
+                plan = self._service.plan(self._service.parse(submission, room, accepted=True), submission.options)
+                return self._carry_out(job, plan, submission.options, saved, progress)
+            self._stopping.wait(POLL_SECONDS)
+            progress(0, 0)
+
+    def _carry_out(
+        self, job: _ActiveJob, plan: Plan[Any], options: SubmissionOptions, saved: list[Section], progress: Progress
+    ) -> None:
+        with plan.translator(progress) as translator:
+            if translator.name != options.model:
+                job.claim.set_model(options, translator.name)
             translation_pass = Pass(translator, [plan.split], plan.options, progress, plan.memories)
             for section in translation_pass.sections(chain(FIRST_SECTION_SIZES, repeat(SECTION_SIZE)), saved):
                 self._write(job, partial(job.claim.save, section))
             [content], result = translation_pass.result()
-        self._write(job, partial(job.claim.finish, result, content if submission.options.kind == "file" else b""))
+        self._write(job, partial(job.claim.finish, result, content if options.kind == "file" else b""))
         self._service.metrics.count(result)
 
     def _write(self, job: _ActiveJob, write: Callable[[], None]) -> None:
@@ -148,6 +158,8 @@ class JobRunner:
         while not self._stopping.wait(min(POLL_SECONDS, self._queue.lease / 4)):
             for job in list(self._active.values()):
                 self._renew(job)
+            for budget in self._memory:
+                budget.collect()
             if time.monotonic() - swept > min(SWEEP_SECONDS, self._queue.ttl):
                 swept = time.monotonic()
                 with self._logging_errors():

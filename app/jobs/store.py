@@ -78,9 +78,10 @@ class JobStore:
         with self._database.transaction() as connection:
             return self._find(connection, owner, id)
 
-    def stored_bytes(self, owner: str, id: str) -> int:
+    def result_size(self, owner: str, id: str) -> int:
         with self._database.transaction() as connection:
-            return int(self._row(connection, owner, id).stored_bytes)
+            row = self._row(connection, owner, id)
+        return int(row.stored_bytes) if row.status == "done" else 0
 
     def result_of(self, owner: str, id: str) -> JobResult:
         with self._database.transaction() as connection:
@@ -99,7 +100,11 @@ class JobStore:
         try:
             return self._database.freeing(lambda connection: self._cancel(connection, owner, id, keep=True))
         except DiskFullError:  # even the new status needs room
-            return self._database.freeing(lambda connection: self._cancel(connection, owner, id, keep=False))
+            return self.delete(owner, id)
+
+    def delete(self, owner: str, id: str) -> Job:
+        """Delete a job whatever its status, and leave no record of it."""
+        return self._database.freeing(lambda connection: self._cancel(connection, owner, id, keep=False))
 
     def totals(self) -> dict[str, tuple[int, int]]:
         """For each status, the number of jobs and the bytes that they count for."""

@@ -10,7 +10,9 @@ from pydantic import ValidationError
 
 from app.http import responses
 from app.http.admission import Owner, header_key
+from app.http.disconnect import CancelOnDisconnect
 from app.http.errors import documented_errors
+from app.http.memory import Room
 from app.http.parameters import media_type_of
 from app.http.paths import link
 from app.http.schemas import RESPONSE_EXAMPLE, DocumentRequest, FileRequest
@@ -55,12 +57,14 @@ def routes(state: AppState) -> list[APIRouter]:
         request: Annotated[DocumentRequest | FileRequest, Depends(_document_or_file)],
         owner: Owner,
         http_request: Request,
+        room: Room,
+        progress: CancelOnDisconnect,
         response: Response,
     ) -> Job:
         """Store a document or a file, to be translated in the background. It survives a restart."""
         if isinstance(request, DocumentRequest) and request.stream:
             raise InputError("stream: a job cannot be streamed. Use /translate_document.")
-        job = state.submit(owner, request.submission())
+        job = state.submit(owner, request.submission(), room, progress)
         response.headers["Location"] = link(http_request, f"jobs/{job.id}")
         return job
 
@@ -71,10 +75,10 @@ def routes(state: AppState) -> list[APIRouter]:
 
     result = {"model": Translation, "content": {**FILE_TYPES, "application/json": {"example": RESPONSE_EXAMPLE}}}
 
-    @managing.get("/jobs/{id}/result", responses={200: result, **documented_errors(409)})
-    def get_result(id: str, owner: Owner, details: bool | None = None) -> Response:
+    @managing.get("/jobs/{id}/result", responses={200: result, **documented_errors(409, 429)})
+    def get_result(id: str, owner: Owner, room: Room, details: bool | None = None) -> Response:
         """What `/translate_document` or `/translate_file` would have answered."""
-        options, result, file = state.jobs.result_of(owner, id)
+        options, result, file = state.result_of(owner, id, room)
         return responses.whole_response(
             options if details is None else options.model_copy(update={"details": details}), result, file
         )

@@ -7,8 +7,10 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response, UploadFile
 from pydantic import BaseModel, Field
 
+from app.capacity.estimates import pairs_bytes
 from app.http.admission import header_key
 from app.http.errors import documented_errors
+from app.http.memory import Room
 from app.state import AppState
 from app.submission import SentencePair
 from docnmt import LimitError
@@ -34,8 +36,9 @@ def routes(state: AppState) -> APIRouter:
     router = state.admission.router(header_key, queued=True, uploads=True, responses=ERRORS)
 
     @router.post("/pairs", responses={200: {"model": Pairs}})
-    def read_pairs(request: Annotated[PairsRequest, Form(media_type="multipart/form-data")]) -> Response:
+    def read_pairs(request: Annotated[PairsRequest, Form(media_type="multipart/form-data")], room: Room) -> Response:
         """Read a file into pairs for a request's `glossary` or `memory`. Nothing is stored."""
+        room.reserve(pairs_bytes(request.file.size or 0))
         name, content = PureWindowsPath(request.file.filename or "The file").name[:200], request.file.file.read()
         source, target = request.source_lang or "auto", request.target_lang or ""
         source_code = None if is_auto(source) else language_code(source, "source_lang")

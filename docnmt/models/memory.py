@@ -87,7 +87,7 @@ class ModelMemory:
         with self._loading:
             if model.engine is None:
                 model.load(prepared)
-                _return_freed_memory()
+                return_freed_memory()
 
     def _reserve(self, models: dict[ServedModel, Prepared]) -> bool:
         """Count the models as used, if there is room. Otherwise wait a moment for a change, and return False."""
@@ -113,7 +113,7 @@ class ModelMemory:
                 excess -= self._residents.pop(model).prepared.memory_bytes
                 model.unload()
         gc.collect()  # a finished request's objects refer to each other, and to the model's vocabulary
-        _return_freed_memory()
+        return_freed_memory()
         if excess > 0 and frozenset(models) not in self._oversized:
             self._oversized.add(frozenset(models))
             names = " and ".join(model.name for model in models)
@@ -130,7 +130,7 @@ class ModelMemory:
             self._changed.notify_all()
 
 
-def _return_freed_memory() -> None:
+def return_freed_memory() -> None:
     """glibc keeps freed memory for the process. Without this, about half of an unloaded model would stay resident."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

@@ -141,15 +141,22 @@ def parse_file(content: bytes, format: Format, encoding: str | None = None, targ
     row = file_format(format)
     if row.binary:
         return row.parse(content, target_lang)
+    document = parse(file_text(content, format, encoding), format, target_lang)
+    encoded: Document[Any] = document
+    return replace(encoded, render=lambda blocks, outcome: document.render(blocks, outcome).encode())
+
+
+def file_text(content: bytes, format: Format, encoding: str | None = None) -> str:
+    """Decode and check a file of a text format."""
     if not encoding and is_binary(content):
         raise InputError(
             f"The file is not text: it holds NUL bytes. If it is one of {', '.join(SUFFIXES)}, "
             "give it that extension or name its format. "
             "If it is UTF-16 without a byte-order mark, give utf-16-le in the encoding option."
         )
-    document = parse(checked("The file", decoded(content, encoding, row.declarations)), format, target_lang)
-    encoded: Document[Any] = document
-    return replace(encoded, render=lambda blocks, outcome: document.render(blocks, outcome).encode())
+    if len(content) > 4 * (MAX_CHARACTERS + 1):  # too many characters in any encoding, so it is not decoded
+        raise LimitError(f"The file is over the limit of {MAX_CHARACTERS:,} characters. Split it up.")
+    return checked("The file", decoded(content, encoding, FORMATS[format].declarations))
 
 
 def checked(name: str, text: str) -> str:

@@ -2,7 +2,9 @@
 
 import json
 import logging
+import signal
 import socket
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
@@ -134,3 +136,28 @@ def test_a_database_that_cannot_be_opened(serve, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "file"))
     usual = serve(data_dir="")
     assert [usual.client.post(path, json=BODY).status_code for path in ("/translate_document", "/jobs")] == [200, 503]
+
+
+def test_a_second_ctrl_c_ends_the_server_quietly_and_hands_its_job_back(serve, tmp_path):
+    server = serve(data_dir=tmp_path)
+    server.client.post("/jobs", json=book(5000))
+    with closing(HTTPConnection(*server.address)) as client:
+        client.request("POST", "/translate_document", json.dumps(book(5000)), {"Content-Type": "application/json"})
+        until(lambda: server.metric("docnmt_requests_in_flight") and server.events("Job taken"))
+        server.process.send_signal(signal.SIGINT)
+        until(lambda: "Stopping" in server.log)
+        server.process.send_signal(signal.SIGINT)
+        assert (server.process.wait(60), "traceback" in server.log.lower()) == (130, False)
+    with closing(sqlite3.connect(tmp_path / "docnmt.sqlite3")) as database:
+        assert database.execute("SELECT status FROM jobs").fetchall() == [("queued",)]
+
+
+def test_metrics_answer_while_the_database_hangs(serve, tmp_path):
+    server = serve(data_dir=tmp_path, max_requests=1)
+    with ThreadPoolExecutor(50) as threads, closing(sqlite3.connect(tmp_path / "docnmt.sqlite3")) as database:
+        database.execute("BEGIN EXCLUSIVE")
+        polls = [threads.submit(server.client.get, f"/jobs/{'0' * 32}") for _ in range(50)]  # more than its threads
+        scrapes = [server.client.get("/metrics").text for _ in range(2)]
+        assert not any(poll.done() for poll in polls)
+        assert all("docnmt_database_up 0" in text and "docnmt_model_bytes" in text for text in scrapes)
+    assert until(lambda: server.metric("docnmt_database_up")) == 1

@@ -8,7 +8,7 @@ import pytest
 APP = Path(__file__).parents[2] / "app"
 # From the bottom up. A module or folder may import only those before it.
 LAYERS = [
-    *("settings", "logs", "metrics", "result_json", "submission", "translation_service"),
+    *("settings", "logs", "capacity", "metrics", "result_json", "submission", "translation_service"),
     *("storage", "jobs", "http", "state", "routes", "application", "cluster", "cli"),
 ]
 

@@ -11,6 +11,8 @@ from pydantic import BaseModel
 
 from app.http import responses
 from app.http.admission import Owner
+from app.http.disconnect import CancelOnDisconnect
+from app.http.memory import Room
 from app.http.parameters import parameters
 from app.jobs.store import UNFINISHED, with_secret
 from app.routes.deepl.options import SharedOptions
@@ -51,11 +53,13 @@ def add_routes(
     uploads: APIRouter, unqueued: APIRouter, state: AppState, glossary_store: GlossaryStore, usage: UsageStore
 ) -> None:
     @uploads.post("/document")
-    def upload(params: Annotated[Upload, Depends(parameters(Upload))], owner: Owner) -> dict[str, str]:
+    def upload(
+        params: Annotated[Upload, Depends(parameters(Upload))], owner: Owner, room: Room, progress: CancelOnDisconnect
+    ) -> dict[str, str]:
         submission = _submission(params, params.request(state.pool, glossary_store, owner))
         handle = Handle(document_key=secrets.token_hex(32).upper())
         try:
-            job = state.submit(_job_owner(handle, owner), submission)
+            job = state.submit(_job_owner(handle, owner), submission, room, progress)
         except LimitError:
             raise
         except InputError as error:
@@ -63,7 +67,7 @@ def add_routes(
         return {"document_id": job.id.upper(), "document_key": handle.document_key}
 
     @unqueued.api_route("/document/{id}", methods=["GET", "POST"])
-    async def status(id: str, job_owner: JobOwner) -> dict[str, Any]:
+    async def status(id: str, job_owner: JobOwner, room: Room) -> dict[str, Any]:
         for _ in range(POLLS):
             job = await to_thread.run_sync(state.jobs.get, job_owner, id.lower())
             if job.status not in UNFINISHED or job.total > SHORT_SENTENCES:
@@ -72,19 +76,19 @@ def add_routes(
         response: dict[str, Any] = {"document_id": job.id.upper(), "status": STATUSES[job.status]}
         if job.status == "done":
             billed = await to_thread.run_sync(
-                lambda: _billed_characters(state.jobs.result_of(job_owner, job.id).result)
+                lambda: _billed_characters(state.result_of(job_owner, job.id, room).result)
             )
             return response | {"billed_characters": billed}
         return response | ({"error_message": job.error} if job.error else {})
 
     @unqueued.api_route("/document/{id}/result", methods=["GET", "POST"])
-    def download(id: str, job_owner: JobOwner, owner: Owner) -> Response:
+    def download(id: str, job_owner: JobOwner, owner: Owner, room: Room) -> Response:
         job = state.jobs.get(job_owner, id.lower())
         if job.status in UNFINISHED:
             raise HTTPException(503, "The document is not ready yet. Ask for its status until that is done.")
         if job.status != "done":
             raise InputError(f"The document could not be translated. {job.error or ''}".strip())
-        options, result, file = state.jobs.result_of(job_owner, job.id)
+        options, result, file = state.result_of(job_owner, job.id, room)
         response = responses.whole_response(options, result, file)
         state.jobs.cancel(job_owner, job.id)  # if two downloads race, this raises for the second
         usage.add(owner, _billed_characters(result))

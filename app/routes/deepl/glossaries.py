@@ -5,7 +5,9 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, HTTPException, Response
 from pydantic import BaseModel, field_validator
 
+from app.capacity.estimates import pairs_bytes
 from app.http.admission import Owner
+from app.http.memory import Room
 from app.http.parameters import parameters
 from app.routes.deepl.languages import checked_pair, glossary_pair, pairs
 from app.storage.errors import TooManyGlossariesError
@@ -40,11 +42,14 @@ def add_routes(queued: APIRouter, unqueued: APIRouter, pool: ModelPool, glossary
         return {"supported_languages": [{"source_lang": source, "target_lang": target} for source, target in supported]}
 
     @queued.post("/glossaries", status_code=201)
-    def create(params: Annotated[NewGlossary, Depends(parameters(NewGlossary))], owner: Owner) -> dict[str, Any]:
+    def create(
+        params: Annotated[NewGlossary, Depends(parameters(NewGlossary))], owner: Owner, room: Room
+    ) -> dict[str, Any]:
         source, target = checked_pair(pool, params.source_lang, params.target_lang)
         if source is None:
             raise InputError("source_lang is needed for a glossary.")
         content = params.entries.encode(errors="surrogatepass")  # so that half a pair is named by its line
+        room.reserve(pairs_bytes(len(content)))
         if not (entries := read_glossary(content, "entries", source, target, SEPARATORS[params.entries_format])):
             raise InputError(f"entries: there are none for {source.upper()} into {target.upper()}.")
         try:

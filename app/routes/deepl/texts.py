@@ -7,6 +7,7 @@ from pydantic import Field, field_validator
 
 from app.http.admission import Owner
 from app.http.disconnect import CancelOnDisconnect
+from app.http.memory import Room
 from app.http.parameters import parameters
 from app.routes.deepl.options import SharedOptions
 from app.routes.deepl.splitting import SplittingOptions
@@ -42,11 +43,14 @@ class TextRequest(SharedOptions, SplittingOptions):
 def add_routes(queued: APIRouter, state: AppState, glossary_store: GlossaryStore, usage: UsageStore) -> None:
     @queued.api_route("/translate", methods=["GET", "POST"])
     def translate(
-        params: Annotated[TextRequest, Depends(parameters(TextRequest))], owner: Owner, progress: CancelOnDisconnect
+        params: Annotated[TextRequest, Depends(parameters(TextRequest))],
+        owner: Owner,
+        room: Room,
+        progress: CancelOnDisconnect,
     ) -> dict[str, list[dict[str, Any]]]:
         text = checked("text", "".join(params.text))
-        state.service.check_line_count(text.encode())
         request = params.request(state.pool, glossary_store, owner)
+        state.service.admit(params.text, "html" if params.tag_handling else "text", room, request.glossary)
         if params.model_type == "latency_optimized":
             request = request.model_copy(update={"beam_size": 1})
         plans = [_plan(params, number, state.service, request) for number in range(len(params.text))]

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends
 from pydantic import BaseModel, BeforeValidator, NonNegativeInt, field_validator
 
 from app.http.disconnect import CancelOnDisconnect
+from app.http.memory import Room
 from app.http.parameters import RawParameters, parameters
 from app.routes.libretranslate.languages import DetectedLanguage, Direction, Languages, detected_in
 from app.state import AppState
@@ -44,12 +45,13 @@ def routes(state: AppState) -> APIRouter:
     def translate(
         params: Annotated[TextsRequest, Depends(parameters(TextsRequest))],
         raw: RawParameters,
+        room: Room,
         progress: CancelOnDisconnect,
     ) -> dict[str, Any]:
         texts = params.texts()
         if not raw.json:  # browsers send a form's line breaks as CRLF
             texts = [re.sub(r"\r\n?", "\n", text) for text in texts]
-        service.check_line_count("".join(texts).encode())
+        service.admit(texts, params.format, room)
         documents = [parse(text, params.format, language_code(params.target, "target")) for text in texts]
         languages = Languages(state.pool)
         choice = languages.choose(params, "\n".join(map(prose, documents)))

@@ -9,6 +9,7 @@ from nmt.formats.markdown.blocks import Body
 from nmt.formats.markdown.front_matter import FRONT_MATTER, front_matter_regions
 from nmt.formats.markdown.regions import Region, enclosed_region
 from nmt.formats.markdown.tags import PLACEHOLDER, Tags
+from nmt.formats.signs import check_signs
 from nmt.formats.splicing import Change, spliced
 
 
@@ -17,6 +18,7 @@ def parse_markdown(text: str) -> Document[str]:
     if "\r" in text and "\n" not in text:  # the patterns know only the other line endings
         page = parse_markdown(text.replace("\r", "\n"))
         return Document(page.blocks, lambda blocks, outcome: page.render(blocks, outcome).replace("\n", "\r"))
+    check_signs(text)
     match = FRONT_MATTER.match(text)
     head, head_regions = (match[0], list(front_matter_regions(match))) if match else ("", [])
     tags = Tags(text[len(head) :])

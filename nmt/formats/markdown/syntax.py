@@ -13,11 +13,15 @@ from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
+from nmt.errors import LimitError
 from nmt.formats import notation
 from nmt.formats.document import MAX_NESTING
 from nmt.formats.markdown.indented import MKDOCS_MARKER, marker_line, mdx_indentation
+from nmt.formats.signs import count_signs
 from nmt.languages.profile import all_profiles
 
+MAX_TOKENS = 600_000  # of blocks; a paragraph or a cell has three
+SPARE_TOKENS, TOKENS_PER_SIGN = 10_000, 4
 _TITLE = r"\S(?:.*\S)?"
 # Lines inside a paragraph that are instructions to other tools. A named group is a title, which is prose.
 _DIRECTIVES = [
@@ -132,9 +136,24 @@ def _parser() -> MarkdownIt:
 _PARSER = _parser()
 
 
+class _BoundedTokens(list[Token]):
+    """The parser fills a short table row up with cells, so a few signs could become millions of tokens."""
+
+    def __init__(self, text: str) -> None:
+        self._limit = min(MAX_TOKENS, SPARE_TOKENS + TOKENS_PER_SIGN * count_signs(text))
+
+    def append(self, token: Token) -> None:
+        if len(self) >= self._limit:
+            raise LimitError(
+                f"The Markdown has over {self._limit // 3:,} paragraphs, list items and table cells. "
+                "Split it up, or write out the empty cells of its tables."
+            )
+        super().append(token)
+
+
 def block_tokens(text: str, env: EnvType) -> list[Token]:
     """`env` collects the link definitions."""
-    return _PARSER.block.parse(text, _PARSER, env, []) or []
+    return _PARSER.block.parse(text, _PARSER, env, _BoundedTokens(text)) or []
 
 
 def inline_tokens(text: str, env: EnvType) -> list[Token]:

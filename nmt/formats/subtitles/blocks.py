@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from nmt.formats.document import Block, Document, Outcome, plain_text
+from nmt.formats.signs import check_signs
 from nmt.formats.subtitles.cues import SRT, VTT, Cue, Dialect, read_cues, with_entities_of
 from nmt.formats.subtitles.layout import SENTENCE_END, lay_out, standalone_tags
 from nmt.formats.subtitles.turns import Turn, merged, read_turns
@@ -24,6 +25,7 @@ def parse_vtt(text: str) -> Document[str]:
 
 
 def _parse(text: str, dialect: Dialect) -> Document[str]:
+    check_signs(text)
     groups: list[list[Turn]] = []
     previous: Cue | None = None  # the previous cue, if a sentence may continue from it
     for cue in read_cues(text, dialect):

@@ -139,7 +139,7 @@ def test_json_is_counted_outside_its_strings_however_it_is_cut(sentences, size):
 @pytest.mark.parametrize("text", ["a\n\n" * 400_002, "Go. " * 400_001], ids=["lines", "stops"])
 def test_far_too_many_sentences_are_refused_unread(server, text):
     answer = server.client.post("/jobs", json=BODY | {"text": text, "format": "markdown"}, headers=BEN)
-    assert (answer.status_code, "400,000 lines" in answer.json()["detail"]) == (413, True)
+    assert (answer.status_code, "200,000 sentences, lines" in answer.json()["detail"]) == (413, True)
 
 
 def test_a_form_takes_the_largest_glossary_but_only_real_encodings(server):

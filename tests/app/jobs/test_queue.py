@@ -6,11 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from sqlalchemy import update
 
 from app.jobs.queue import MAX_CRASHES, ClaimLost, JobQueue
 from app.jobs.quota import Quota
 from app.jobs.store import JobStore, with_secret
 from app.storage.errors import TooManyJobsError
+from app.storage.tables import jobs
 from app.submission import Submission, SubmissionOptions
 from docnmt import Options, Segment, Usage
 from docnmt.plan import Plan
@@ -105,3 +107,11 @@ def test_a_stored_database_opens_whole(tmp_path, serve, monkeypatch):
     assert result(server, done, **key).content == (STORED / "result.md").read_bytes()
     assert len(result(server, interrupted, **key).json()["segments"]) == 300
     assert server.events("Job taken")[0]["resumed_at"] > 0
+
+
+def test_an_overtaking_job_is_the_newest_that_is_short_enough(store, claims, database):
+    ids = [add(store) for _ in range(3)]
+    with database.transaction() as connection:
+        for created, (id, characters) in enumerate(zip(ids, (10, 10, 11), strict=True)):
+            connection.execute(update(jobs).where(jobs.c.id == id).values(created=created, characters=characters))
+    assert [claims.take(["m"], 10).id, claims.take(["m"]).id, claims.take(["m"], 10)] == [ids[1], ids[0], None]

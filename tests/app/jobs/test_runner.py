@@ -1,7 +1,10 @@
 """Jobs on real server processes, with SQLite and with PostgreSQL."""
 
 import base64
+import json
 import signal
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 import sqlalchemy
@@ -161,3 +164,27 @@ def test_the_server_outlasts_its_database(serve, postgresql):
         connection.exec_driver_sql(f"ALTER DATABASE {url.database} ALLOW_CONNECTIONS true")
     admin.dispose()
     assert result(server, submit(server, body)).json()["translation"] == GERMAN
+
+
+def test_short_jobs_overtake_any_backlog(serve):
+    server = serve()
+    books = [submit(server, book(5000)) for _ in range(2)]
+    until(lambda: len(server.events("Job taken")) == 2)
+    backlog = [submit(server, book(size)) for size in [5000] + [300] * 4]
+    short = submit(server, {"text": TEXT, "target_lang": "de"})
+    assert result(server, short).json()["translation"] == GERMAN
+    statuses = [state(server, job)["status"] for job in books + backlog]
+    assert statuses[:3] == ["running", "running", "queued"]
+    assert (statuses.count("running") <= 3, statuses.count("queued") >= 3) == (True, True)
+
+
+def test_a_client_that_leaves_while_it_submits_leaves_no_job(server):
+    def submissions():
+        return [event["status"] for event in server.events("Request") if event["route"] == "/jobs"]
+
+    before, count = server.metric("docnmt_jobs"), len(submissions())
+    with closing(HTTPConnection(*server.address)) as client:
+        client.request("POST", "/jobs", json.dumps(book(10_000)), {"Content-Type": "application/json"})
+        until(lambda: server.metric("docnmt_working_bytes", share="requests") or submissions()[count:])
+    assert until(lambda: submissions()[count:]) == [499]
+    assert server.metric("docnmt_jobs") == before

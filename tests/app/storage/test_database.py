@@ -1,5 +1,12 @@
 """Opening and migrating the database."""
 
+import os
+import shutil
+import socket
+import subprocess
+from contextlib import closing
+
+import psycopg
 import pytest
 import sqlalchemy
 from alembic import command
@@ -18,6 +25,7 @@ from app.storage.tables import metadata
 from app.storage.usage import UsageStore
 from app.submission import Submission, SubmissionOptions
 from docnmt import InputError
+from tests.app.jobs.test_queue import add
 
 
 def test_the_migrations_give_the_tables(database):
@@ -63,3 +71,36 @@ def test_a_database_of_the_first_release_upgrades_whole(database_url, database):
     assert JobQueue(database, 60, 60).take(["toy"]).read() == (submission, [])
     assert GlossaryStore(database).add("key", "New", ("en", "de"), {"a": "b"}).entry_count == 1
     assert UsageStore(database).characters("key") == 0
+
+
+@pytest.fixture
+def pgbouncer(postgresql, tmp_path):
+    """The URL of a PgBouncer with its default settings, which gives all transactions the same session."""
+    if not (program := shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")):
+        pytest.skip("needs PgBouncer")
+    url = sqlalchemy.make_url(postgresql)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    (tmp_path / "pgbouncer.ini").write_text(
+        f"[databases]\n{url.database} = host={url.host} port={url.port} user={url.username} pool_size=1\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        "auth_type = any\npool_mode = transaction\n"
+    )
+    command = [program, *["--user=nobody"] * (os.geteuid() == 0), tmp_path / "pgbouncer.ini"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert any("process up" in line for line in process.stderr)
+        yield url.set(port=port).render_as_string(hide_password=False)
+        process.terminate()
+
+
+def test_replicas_work_through_pgbouncer_and_leave_its_sessions_unchanged(pgbouncer):
+    setting = "SHOW idle_in_transaction_session_timeout"
+    for _ in range(2):
+        with closing(Database(ServerSettings(database_url=pgbouncer))) as database:
+            for _ in range(8):  # the driver would prepare a statement on its sixth use
+                add(JobStore(Quota(database, 100, 10**6), 60))
+                JobQueue(database, 60, 60).take(["m"]).fail("No.")
+            with database.transaction() as connection:
+                assert connection.exec_driver_sql(setting).scalar() == "30s"
+    with psycopg.connect(pgbouncer) as other:
+        assert other.execute(setting).fetchone() == ("0",)
