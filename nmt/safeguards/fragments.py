@@ -29,7 +29,8 @@ def without_terms(mask: Mask, setting: Setting, translation: str) -> tuple[str, 
     if not mask.terms:
         return mask.sentence, translation
     in_source = [(found.start, found.end) for found in setting.glossary.find(mask.sentence)]
-    written = [found[:2] for term in mask.terms for found in replace(term, is_disclosed=True).find(translation)]
+    terms = {term.key: replace(term, is_disclosed=True) for term in mask.terms}
+    written = [found[:2] for term in terms.values() for found in term.find(translation)]
     return _blanked(mask.sentence, in_source), _blanked(translation, written)
 
 

@@ -6,6 +6,7 @@ are taken with a common noun in the term's place, since the model would otherwis
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import regex
 
@@ -16,7 +17,7 @@ from nmt.safeguards.masking import Mask
 from nmt.safeguards.probing import Repair, likeliest, reworded
 from nmt.safeguards.setting import Setting
 
-MAX_PROBED = 8  # terms of one sentence
+MAX_AGREED, MAX_PROBED = 40, 8  # terms of one sentence; one with more is a list
 _TAKEN = "\ue000"  # covers what belongs to another term or to a protected span
 
 
@@ -24,10 +25,10 @@ def agreed(result: Result, mask: Mask, setting: Setting) -> Repair:
     grammar, probed = setting.languages.target.inflection, 0
     # A term is sought in any of its forms, whichever way the chosen attempt showed it.
     nouns = [replace(term, is_disclosed=True) for term in mask.terms if not term.entry.is_verb and not mask.in_capitals]
-    for number, term in enumerate(nouns):
+    for number, term in enumerate(nouns[:MAX_AGREED]):
         if place := _place(result.translation, number, nouns, mask):
             result = reworded(result, grammar.compounded(place, term.entry.target, term.usage))
-    for number, term in enumerate(nouns):
+    for number, term in enumerate(nouns[:MAX_AGREED]):
         place = _place(result.translation, number, nouns, mask)
         wordings, best = grammar.agreeing(place, term.entry.target, term.usage) if place else [], 0
         if len({wording.sentence for wording in wordings}) > 1 and probed < MAX_PROBED:
@@ -58,12 +59,10 @@ def _place(translation: str, number: int, terms: Sequence[Term], mask: Mask) -> 
     for longer in containing.values():
         for start, end, _ in longer.find(free):
             free = free[:start] + _TAKEN * (end - start) + free[end:]
-    spans = [(start, end) for start, end, _ in term.find(free)]
     earlier = sum(other.key == term.key for other in terms[:number])
-    if earlier >= len(spans):
-        return None
-    start, end = spans[earlier]
-    return Place(translation[:start], translation[start:end], translation[end:])
+    for start, end, _ in islice(term.find(free), earlier, None):
+        return Place(translation[:start], translation[start:end], translation[end:])
+    return None
 
 
 def _source_with_probe(term: Term, mask: Mask) -> str:

@@ -16,6 +16,7 @@ from nmt.languages.pair import LanguagePair
 
 MIN_INFLECTED = 3  # letters; a shorter term with an ending is likely another word
 MAX_INFLECTED = 6  # words; a longer term is a fixed phrase
+MAX_TRIED = 4  # terms of different lengths that begin at one word
 MAX_HOMOGRAPHS = 12  # forms of any terms that are spelled alike
 # Other scripts go letter by letter. A hyphen between two words counts as a space.
 _TOKEN = regex.compile(rf"[\w\p{{M}}--[{scripts.ATTACHING}]]+|(?!(?<=\w)-\w)\S", regex.V1)
@@ -70,7 +71,7 @@ class Glossary:
                     break
                 node = node[keys[last]]
                 ends += [(last, node)] * (_FORMS in node or _IDIOM in node)
-            for last, node in reversed(ends):
+            for last, node in reversed(ends[-MAX_TRIED:]):
                 found = self._occurrence(text, tokens[first].start(), tokens[last].end(), node.get(_FORMS, ()))
                 if found or _IDIOM in node:
                     yield from filter(None, [found])
