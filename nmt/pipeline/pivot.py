@@ -10,6 +10,7 @@ from nmt.pipeline.checking import Judges
 from nmt.pipeline.document_pass import SentenceRun, SentenceTranslator
 from nmt.pipeline.run import Given, Progress
 from nmt.results import Doubt, Options, Segment, Usage
+from nmt.safeguards.glossary.matching import Relayed
 from nmt.safeguards.meaning.signals import WHOLE_SENTENCE, meaning_doubt
 
 CARRIED = 4  # sentences of one section that the next can read; no window reaches further back
@@ -34,8 +35,9 @@ class _PivotRun:
 
     def __init__(self, pivot: Pivot, options: Options, progress: Progress) -> None:
         self._progress = progress
-        # The first leg puts each glossary term in its final form, and the second leg keeps it.
-        kept_terms = {"glossary": {term: term for term in options.glossary.values()}, "reconstruct": False}
+        # The first leg puts each glossary term in, and the second leg inflects it.
+        relayed = {term: term if term == source else Relayed(term) for source, term in options.glossary.items()}
+        kept_terms = {"glossary": relayed, "reconstruct": False}
         self._first = pivot.first.begin(options, self._report_first)
         self._second = pivot.second.begin(options.model_copy(update=kept_terms), self._report_second)
         self._first_done = self._second_done = self._second_offset = self._total = 0

@@ -67,7 +67,7 @@ class GermanInflection(Inflection):
         return phrase.declined("", "p", "n") if (phrase := noun_term(term)) else [term]
 
     def hides_plural(self, term: str) -> bool:
-        return term.istitle() and self.plurals(term) == [term] and nouns.look_up(term).genders != "p"
+        return term.istitle() and self.plurals(term) == [term] and "p" not in nouns.look_up(term).genders
 
     def is_verb(self, place: Place) -> bool | None:
         """A word in small letters is no noun anyway. After `zum` an infinitive has a capital."""

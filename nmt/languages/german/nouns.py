@@ -18,6 +18,7 @@ LINKS = ("", "s", "n", "en", "es", "e", "er")
 
 _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü", "aa": "ä", "au": "äu"}
 _LAST_VOWEL = re.compile(r"(?<!e)(?:a[au]|[aou])(?=[^aeiouäöü]*(?:e[lnr])?$)")
+_FOREIGN = re.compile(r"c(?![hk])|oo|ea|oa|ou|ow|dg|^sh|sh$|tch$|[^aeiou]et$|p$")  # spellings from English
 _TAKES_S = re.compile(r"(?:ung|heit|keit|schaft|ion|tät|ling|tum)$")
 
 
@@ -26,6 +27,9 @@ class Noun(NamedTuple):
     genders: str
     plurals: tuple[str, ...]  # rules, such as `e`, `¨er` or `um>en`; a second one is for another sense
     weak: bool = False  # it has the plural's ending in every case but the nominative
+
+
+_LOANWORD = Noun("mnf", ("s",))
 
 
 class _Lists(NamedTuple):
@@ -97,6 +101,8 @@ def look_up(word: str) -> Noun:
     lists, last = _lists(), word.rpartition("-")[2]
     if not last[-1:].islower():  # an acronym or a product's name
         return Noun("mfn", ("s",) if last[-1:].isalpha() and last[-1] != "S" else ("",))
+    if not last[1:].islower():  # a product's name
+        return _LOANWORD
     last = last.lower()
     for cut in range(len(last)):
         ending = last[cut:]
@@ -104,10 +110,12 @@ def look_up(word: str) -> Noun:
         is_part = not cut or could_be_word or (len(ending) >= 2 and is_modifier(last[:cut]))
         for key in (f"-{ending}",) * bool(cut) + (ending,) * is_part:
             if key in lists.nouns:
-                return lists.nouns[key]
+                return _LOANWORD if key in ("-e", "-el") and _FOREIGN.search(last) else lists.nouns[key]
             if key in lists.plurals and len(ending) > MIN_PART + bool(cut):
                 return Noun("p", ("",))
-    return Noun("mnf", ("e",))
+    if re.search("[^aeious]s$", last):
+        return Noun("mnfp", ("",))
+    return _LOANWORD if _FOREIGN.search(last) else Noun("mnf", ("e",))
 
 
 def head_start(word: str) -> int:

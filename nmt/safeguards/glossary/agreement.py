@@ -24,7 +24,8 @@ _TAKEN = "\ue000"  # covers what belongs to another term or to a protected span
 def agreed(result: Result, mask: Mask, setting: Setting) -> Repair:
     grammar, probed = setting.languages.target.inflection, 0
     # A term is sought in any of its forms, whichever way the chosen attempt showed it.
-    nouns = [replace(term, is_disclosed=True) for term in mask.terms if not term.entry.is_verb and not mask.in_capitals]
+    inflected = (term for term in mask.terms if not (term.entry.is_verb or term.entry.is_name or mask.in_capitals))
+    nouns = [replace(term, is_disclosed=True) for term in inflected]
     for number, term in enumerate(nouns[:MAX_AGREED]):
         if place := _place(result.translation, number, nouns, mask):
             result = reworded(result, grammar.compounded(place, term.entry.target, term.usage))

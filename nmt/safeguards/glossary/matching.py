@@ -25,10 +25,15 @@ _LONG_WORD = regex.compile(rf"{scripts.SPACED_LETTER}{{6}}", regex.V1)
 _FORMS, _IDIOM = "", " "
 
 
+class Relayed(str):
+    """A target term that an earlier model has put into the text, and that is now to be inflected."""
+
+
 class Entry(NamedTuple):
     source: str
     target: str
     is_verb: bool
+    is_name: bool = False  # the glossary keeps it as it is, so it gets no ending that the model does not give it
 
 
 class Occurrence(NamedTuple):
@@ -174,6 +179,8 @@ def _entry(source: str, target: str, languages: LanguagePair) -> Entry:
         (language.inflection, " ".join(unicodedata.normalize("NFC", term).split()))
         for language, term in zip(languages, (source, target), strict=True)
     ]
+    if sides[0][1] == sides[1][1] and not isinstance(target, Relayed):
+        return Entry(sides[0][1], sides[1][1], is_verb=False, is_name=True)
     is_short = all(is_inflected(term) and not term.isupper() for _, term in sides)
     is_verb = is_short and sum(grammar.verb_evidence(term) for grammar, term in sides) > 0
     source, target = (grammar.infinitive(term) if is_verb else term for grammar, term in sides)

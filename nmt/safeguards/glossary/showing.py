@@ -32,7 +32,7 @@ def with_terms(pieces: Pieces, setting: Setting, failures: Mapping[str, int]) ->
 
 
 def _terms(text: str, setting: Setting, failures: Mapping[str, int]) -> Found:
-    found = list(setting.glossary.find(text))
+    found = [_with_number(occurrence, setting.languages) for occurrence in setting.glossary.find(text)]
     rest = edited(text, (Edit(occurrence.start, occurrence.end, " ") for occurrence in found))
     is_translated = sum(map(str.isalpha, rest)) > 1  # terms alone need no model
     spans: list[tuple[int, int, Kept]] = []
@@ -44,9 +44,8 @@ def _terms(text: str, setting: Setting, failures: Mapping[str, int]) -> Found:
         ]
         attempt = max(failures.get(part.entry.target, 0) for part in parts)
         term = _term(occurrence, text, setting.languages)
-        ways = list(_ways(term, occurrence, setting, taken) if is_translated else ()) or [
-            replace(term, shown=term.text)
-        ]
+        ways = list(_ways(term, occurrence, setting, taken)) if is_translated else []
+        ways = ways or [replace(term, shown=term.text)]
         term = ways[min(attempt, len(ways) - 1)]
         if term.shown and not setting.model.source.reads(term.shown):
             term = replace(term, shown=None)
@@ -58,15 +57,24 @@ def _terms(text: str, setting: Setting, failures: Mapping[str, int]) -> Found:
     return iter(sorted(dict.fromkeys(spans), key=lambda span: span[0]))
 
 
+def _with_number(occurrence: Occurrence, languages: LanguagePair) -> Occurrence:
+    """An entry may be written in the plural, which its target term need not show."""
+    (source, target), entry = (language.inflection for language in languages), occurrence.entry
+    is_plural = source.plural_marker and entry.source.endswith(source.plural_marker) and not entry.is_verb
+    if is_plural and source.plurals(entry.source) == [entry.source] and target.hides_plural(entry.target):
+        return occurrence._replace(tags=["plural"], usage=occurrence.usage._replace(plural=True))
+    return occurrence
+
+
 def _term(occurrence: Occurrence, text: str, languages: LanguagePair) -> Term:
     entry, tag, grammar = occurrence.entry, occurrence.tags[0], languages.target.inflection
     if entry.is_verb:
         form = entry.target if grammar.shows_person else _with_tag(grammar.verb_forms(entry.target), tag)
+    elif tag != "plural" or not is_inflected(entry.target):
+        form = entry.target
     else:
-        form = [
-            *(grammar.plurals(entry.target) if tag == "plural" and is_inflected(entry.target) else ()),
-            entry.target,
-        ][0]
+        plurals = (languages.source.inflection if entry.is_name else grammar).plurals(entry.target)
+        form = plurals[0] if plurals else entry.target
     return Term(
         form,
         pattern=pattern(entry, languages.target, is_adjective=occurrence.usage.is_adjective),
@@ -91,7 +99,9 @@ def _ways(term: Term, occurrence: Occurrence, setting: Setting, taken: str) -> I
         has_numbers = not entry.is_verb and target.plurals(entry.target)[:1] not in ([], [entry.target])
         yield replace(term, shown=written, is_disclosed=False, tags=frozenset(occurrence.tags if has_numbers else ()))
     # A plural that looks like its singular would be given a verb in the singular.
-    marked = term.text + source.plural_marker * (tag == "plural" and target.hides_plural(entry.target))
+    marked = term.text + source.plural_marker * (
+        tag == "plural" and term.text == entry.target and target.hides_plural(entry.target)
+    )
     # A vocabulary may lack a capital letter and have the small one.
     disclosed = [replace(term, shown=form) for form in (marked, marked.lower()) if reads(form)][:1]
     proxies = _proxies(term, tag, setting.languages, taken)
@@ -113,7 +123,7 @@ def _proxies(term: Term, tag: Tag, languages: LanguagePair, taken: str) -> list[
             (shown, written)
             for shown, written in zip(source.proxy_nouns, target.proxy_nouns, strict=False)
             if source.agrees_alike(shown, term.entry.source) and target.agrees_alike(written, term.entry.target)
-            if not term.usage.is_adjective
+            if not term.usage.is_adjective and not term.entry.is_name
         ]
     for shown, written in pairs:
         if shown and written and shown[:6].lower() not in taken:

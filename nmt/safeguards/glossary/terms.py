@@ -100,6 +100,8 @@ def pattern(entry: Entry, language: Language, *, is_adjective: bool) -> str:
 
 @lru_cache(1000)
 def _forms(entry: Entry, language: Language) -> list[Form]:
+    if entry.is_name:
+        return [Form(entry.target, "base")]
     return forms_of(entry.target, language.inflection, is_verb=entry.is_verb)
 
 

@@ -101,6 +101,20 @@ def test_a_verb_in_the_translation_is_not_taken_for_the_term():
     assert translate("We saw the report.", {"report": "Bericht"}, known)[0].translation == known["We saw the report."]
 
 
+@pytest.mark.parametrize(
+    ("terms", "sentence", "read", "written"),
+    [
+        ({"Lumine": "Lumine"}, "We saw the Lumines.", "We saw the Lumines.", "Wir sahen die Lumines."),
+        ({"Lumine": "Lumine"}, "We saw the Lumine.", "We saw the Lumine.", "Wir sahen das Lumine."),
+        ({"tool": "Gadget"}, "We saw the tools.", "We saw the Gadgets.", "Wir sahen die Gadgets."),
+        ({"tools": "Gadgets"}, "We go with the tools.", "We go with the Gadgets.", "Wir gehen mit den Gadgets."),
+        ({"bearings": "Lager"}, "We saw the bearings.", "We saw the bearings.", "Wir sahen die Lager."),
+    ],
+)
+def test_names_loanwords_and_entries_in_the_plural_stay_as_the_model_wrote_them(terms, sentence, read, written):
+    assert translate(sentence, terms, {read: written})[0].translation == written
+
+
 def test_terms_alone_need_no_model():
     terms = {"valve": "Ventil", "housing": "Gehäuse", "ECU": "Steuergerät"}
     for label, expected in (("ECU", "Steuergerät"), ("Valves", "Ventile"), ("Valve housings", "Ventilgehäuse")):
