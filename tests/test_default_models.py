@@ -184,3 +184,15 @@ def test_the_check_catches_half_of_the_serious_errors_and_spares_fine_translatio
             doubted[row["label"]].append(bool(pair.doubts))
     assert fmean(doubted["major"] + doubted["critical"]) >= 0.5
     assert fmean(doubted["fine"]) <= 0.1
+
+
+@pytest.mark.parametrize(
+    ("text", "to", "glossary", "expected"),
+    [
+        ("Clean the flange and both valves.", "de", {"flange": "Flansch", "valve": "Ventil"}, "den Flansch .* Ventile"),
+        ("They order a lot.", "de", {"order": "Auftrag"}, "bestellen"),
+        ("Die Auftragsnummer fehlt leider noch.", "en", {"Auftrag": "job"}, "job number"),
+    ],
+)
+def test_a_glossary_term_is_inflected_and_replaces_no_verb(pool, text, to, glossary, expected):
+    assert re.search(expected, pool.translate(text, to, options=Options(glossary=glossary)).translation)

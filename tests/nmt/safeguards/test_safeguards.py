@@ -24,7 +24,7 @@ HIDDEN = [
     "{{ user.name | upper }}",
     "{% if x %}",
     "${price.net}",
-    "{n, plural, one {# file} other {# files}}",
+    "{n, number, integer}",
     "%s",
     "%1$s",
     "%(name)s",
