@@ -14,6 +14,8 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from urllib3 import encode_multipart_formdata
+
 
 class Refused(HTTPException):
     """The server answered with an error. The arguments are the status and the body."""
@@ -25,14 +27,26 @@ class Server:
     process: int
     seconds_to_ready: float
 
-    def send(self, path: str, body: object = None) -> bytes:
+    def send(self, path: str, body: object = None, media_type: str = "application/json", method: str = "") -> bytes:
         content = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
         with closing(HTTPConnection(self.address)) as connection:
-            connection.request("POST" if content else "GET", path, content, {"Content-Type": "application/json"})
+            connection.request(method or ("POST" if content else "GET"), path, content, {"Content-Type": media_type})
             answer = connection.getresponse()
             if answer.status >= 400:
                 raise Refused(answer.status, answer.read().decode())
             return answer.read()
+
+    def upload(self, path: str, name: str, content: bytes, **fields: str) -> bytes:
+        return self.send(path, *encode_multipart_formdata({"file": (name, content), **fields}))
+
+    def finished(self, job: bytes) -> bytes:
+        """Wait for the job that `POST /jobs` answered with, fetch its result, and delete it."""
+        path = f"/jobs/{json.loads(job)['id']}"
+        while json.loads(self.send(path))["status"] in ("queued", "running"):
+            time.sleep(0.25)
+        result = self.send(f"{path}/result")
+        self.send(path, method="DELETE")
+        return result
 
     def translate(self, sentences: Sequence[str], target_lang: str, **fields: object) -> list[str]:
         answer = self.send("/translate_document", {"sentences": sentences, "target_lang": target_lang, **fields})

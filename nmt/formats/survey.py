@@ -16,7 +16,7 @@ from nmt.formats.signs import count_signs
 
 MAX_COUNT = 2_000_000  # of ends; counting stops here
 
-_STOP = r"""[.!?…؟।]["'“”’«»)\]*_]{0,4}+\s++|[。！？]\s*+"""
+_STOP = r"""[.!?…؟।]["'“”’«»)\]*_]{0,4}+\s++|[。！？]\s*+(?!\Z)"""
 _BREAK = r"[\n\r\t\f\u2028\u2029]\s*+| {3}\s*+"
 _PLAIN_END, _MARKDOWN_END = re.compile(f"{_STOP}|{_BREAK}"), re.compile(rf"(?:{_STOP}|[\n\r|])[\s|]*+")
 _MESSAGE_END = re.compile(_STOP)  # in subtitles and catalogues, most lines hold no text
