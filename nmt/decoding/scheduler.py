@@ -1,7 +1,8 @@
 """Batches jobs by length under a token budget, across callers, and runs them on worker threads.
 
 A submission is long if it fills more than one batch. Long submissions take turns. Short ones share batches of their
-own, which may interrupt a long submission's batch between two steps.
+own, which may interrupt a long submission's batch between two steps. Any large batch also pauses now and then for
+submissions of a sentence or two, since on a slow model it runs for half a minute.
 """
 
 import threading
@@ -17,6 +18,8 @@ Runner = Callable[[list[Job]], Iterable[Mapping[int, Result]]]  # yields, after 
 
 # How often one batch may be interrupted: enough for all of a short request's passes, without starving a long one.
 MAX_INTERRUPTIONS = 4
+# A batch of over a quarter of the budget pauses at every fourth step, for work of up to a sixteenth of its own size.
+LARGE_SHARE, PAUSE_STEPS, PAUSE_SHARE = 1 / 4, 4, 1 / 16
 MAX_PADDED = 2  # the most padded tokens, in budgets; padding costs little time, but as much memory as a token
 
 
@@ -121,6 +124,18 @@ class Scheduler:
                 queue.remove(submission)
         return _Batch(runner, members, MAX_INTERRUPTIONS * (queue is self._long))
 
+    def _take_smallest(self, tokens: float) -> _Batch | None:
+        """A batch of the smallest short submissions, which are whole and have at most `tokens` together."""
+        sizes = {submission: sum(job.tokens for job in submission.waiting) for submission in self._short}
+        ordered = sorted(sizes, key=sizes.__getitem__)
+        members: list[_Job] = []
+        for submission in ordered:
+            if submission.runner == ordered[0].runner and (tokens := tokens - sizes[submission]) >= 0:
+                members += [job for job in submission.waiting if not job.future.cancelled()]
+                self._short.remove(submission)
+        self._batch_sizes[len(members)] += bool(members)
+        return _Batch(ordered[0].runner, members, 0) if members else None
+
     def _run(self, batch: _Batch) -> None:
         """If a batch fails, for example for lack of memory, each half is tried alone. So only a faulty job fails."""
         runner, members, interruptions = batch
@@ -139,15 +154,20 @@ class Scheduler:
 
     def _steps(self, batch: _Batch) -> None:
         runner, members, interruptions = batch
-        for results in runner([member.job for member in members]):
+        tokens = sum(member.tokens for member in members)
+        pauses = tokens > LARGE_SHARE * self._batch_tokens
+        for step, results in enumerate(runner([member.job for member in members]), 1):
             for place, result in results.items():
                 if members[place].future.set_running_or_notify_cancel():
                     members[place].future.set_result(result)
             with self._lock:
                 all_busy = self._running == self._workers
-                urgent = self._take(self._short) if interruptions and self._short and all_busy else None
+                urgent = None
+                if all_busy and pauses and step % PAUSE_STEPS == 0:
+                    urgent = self._take_smallest(PAUSE_SHARE * tokens)
+                if all_busy and interruptions and self._short and not urgent:
+                    urgent, interruptions = self._take(self._short), interruptions - 1
             if urgent:
-                interruptions -= 1
                 self._run(urgent)
             if all(member.future.done() for member in members):
                 return

@@ -139,3 +139,22 @@ def test_a_small_document_is_shared_among_the_workers():
         lambda jobs: [dict.fromkeys(range(len(jobs)), both.wait() * 0 + len(jobs))], sized(5, 5, 5, 5)
     )
     assert [future.result() for future in futures] == [2, 2, 2, 2]
+
+
+def test_any_large_batch_pauses_for_a_very_small_submission():
+    scheduler, events, asked = Scheduler(1, 1000), [], []
+
+    def other(jobs):
+        events.append(jobs)
+        return [dict(enumerate(jobs))]
+
+    def large(jobs):
+        asked.extend(scheduler.submit(other, sized(size))[0] for size in (200, 30, 20))
+        for step in range(6):
+            events.append(step)
+            yield {}
+        yield {0: None}
+
+    scheduler.submit(large, sized(800))[0].result()
+    assert [future.result() for future in asked] == [200, 30, 20]
+    assert events == [0, 1, 2, 3, [20, 30], 4, 5, [200]]
