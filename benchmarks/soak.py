@@ -53,7 +53,8 @@ class Document(NamedTuple):
 
 def word_file(sentences: Sequence[str], picture_bytes: int, empty_paragraphs: int) -> bytes:
     body = "".join(paragraph(run(escape(sentence))) for sentence in sentences) + "<w:p/>" * empty_paragraphs
-    return zipped({**unzipped(docx_bytes(body)), "word/media/image1.png": Random(0).randbytes(picture_bytes)})
+    file: bytes = zipped({**unzipped(docx_bytes(body)), "word/media/image1.png": Random(0).randbytes(picture_bytes)})
+    return file
 
 
 def all_documents(server: Server, corpus: str) -> Iterator[Document]:

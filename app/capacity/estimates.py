@@ -1,7 +1,6 @@
 """The most memory that a document takes, from its parsing to its response.
 
-The figures cover the costliest content that is known for each format, so a real document takes about a third.
-`benchmarks/limits.py` compares them with a server's growth.
+The figures cover the costliest content that is known for each format, so a real document takes much less.
 """
 
 from collections.abc import Mapping

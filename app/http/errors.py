@@ -1,5 +1,6 @@
 """Mapping errors to HTTP statuses, and rendering them as RFC 9457 problem documents."""
 
+import errno
 import json
 from collections.abc import Callable, Mapping
 from http import HTTPStatus
@@ -14,7 +15,7 @@ from starlette.requests import ClientDisconnect
 from app.capacity.budget import MemoryBusy
 from app.http.access_log import CLIENT_CLOSED_REQUEST
 from app.logs import UNEXPECTED_ERROR
-from app.storage.errors import NoResultError, NotFoundError, TooManyJobsError
+from app.storage.errors import DiskFullError, NoResultError, NotFoundError, TooManyJobsError
 from nmt.config import describe_faults
 from nmt.errors import DocnmtError, InputError, LimitError
 
@@ -70,6 +71,8 @@ def http_error(error: Exception) -> HttpError:
             if error.errors()[0]["loc"][0] == "body" and not isinstance(error.body, Mapping):
                 return HttpError(422, "The body must be a JSON object, sent with Content-Type: application/json.")
             return HttpError(422, describe_faults(faults))
+        case OSError(errno=errno.ENOSPC) | HTTPException(__cause__=OSError(errno=errno.ENOSPC)):
+            return HttpError(503, DiskFullError.message)  # a large upload is kept in a temporary file
         case HTTPException(status_code=400):  # FastAPI raises this for a body that it cannot decode
             return HttpError(422, f"The body is neither JSON in UTF-8 nor a valid form: {error.detail}")
         case HTTPException():

@@ -77,9 +77,6 @@ class Archive:
     def __contains__(self, name: str) -> bool:
         return name in self._entries
 
-    def size(self, name: str) -> int:
-        return self._entries[name].file_size
-
     def check(self) -> None:
         """Test the checksum of every part, so that a damaged picture is noticed before the text is translated."""
         elements = 0

@@ -10,6 +10,7 @@ from itertools import islice
 
 from nmt.errors import LimitError
 from nmt.formats.archive import MAX_ELEMENTS, MAX_XML_BYTES, Archive
+from nmt.formats.encoding import is_binary
 from nmt.formats.office.walk import MAX_INLINES
 from nmt.formats.registry import MAX_CHARACTERS, Format, file_format, file_text
 from nmt.formats.signs import count_signs
@@ -24,8 +25,6 @@ _MESSAGE_END = re.compile(_STOP)  # in subtitles and catalogues, most lines hold
 _UNREAD = re.compile(r"<(script|style|w:instrText|w:delText)\b(?:[^<]++|<(?!/\1))*+|<!--(?:[^-]++|-(?!->))*+", re.I)
 _PARAGRAPH = re.compile(r"<(?:/(?:[wa]:p|si|text:[ph])>|(?:p|li|t[dh]|h[1-6]|div|d[dt]|[wa]:br|br)\b[^<>]*+>)")
 _TAG = re.compile(r"<[^<>]*+>")
-_MARKUP = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
-_SHEET = re.compile(rb"<(?:\w+:)?worksheet\b")
 
 
 @dataclass(frozen=True)
@@ -56,14 +55,13 @@ def survey_file(content: bytes, format: Format, encoding: str | None = None) -> 
 
 
 def _survey_archive(archive: Archive) -> Survey:
-    """It stops where the parser would refuse the XML, if the parser were to read all of it."""
+    """Counting stops at the limits on XML. Only the cells of a sheet may go past those, and they cost no memory."""
     total, runs, elements = Survey(), 0, 0
-    sheets = [name for name in archive.names if _SHEET.search(next(archive.chunks(name), b""))]
-    for piece in (piece for name in archive.names if name not in sheets for piece in _markup(archive, name)):
-        has_paragraphs = _PARAGRAPH.search(piece)
-        text = _without_tags(piece) if has_paragraphs else ""
-        elements += (own := piece.count("<") - piece.count("</"))
-        total += Survey(len(piece), own + piece.count("="), len(text.replace("\n", "")), _count(_PLAIN_END, text))
+    for piece in (piece for name in archive.names for piece in _markup(archive, name)):
+        text = _without_tags(piece) if _PARAGRAPH.search(piece) else ""
+        tags = piece.count("<") - piece.count("</")
+        elements += tags
+        total += Survey(len(piece), tags + piece.count("="), len(text.replace("\n", "")), _count(_PLAIN_END, text))
         runs += piece.count("</w:r>") + piece.count("</a:r>")
         if total.characters > MAX_CHARACTERS:
             raise LimitError(f"The file's text is over the limit of {MAX_CHARACTERS:,} characters. Split it up.")
@@ -71,12 +69,12 @@ def _survey_archive(archive: Archive) -> Survey:
             raise LimitError(f"The file has more than the limit of {MAX_INLINES:,} runs of text. Split it up.")
         if total.size > MAX_XML_BYTES or elements > MAX_ELEMENTS:
             break
-    return total + Survey(size=min(MAX_XML_BYTES, sum(map(archive.size, sheets))))  # these are read in chunks
+    return total
 
 
 def _markup(archive: Archive, name: str) -> Iterator[str]:
-    """A part that holds markup, in pieces. Each ends with a paragraph, unless that is very long."""
-    if not _MARKUP.match(next(archive.chunks(name), b"")):
+    """A part in pieces that end with a paragraph, or else with a tag. Pictures and fonts have none."""
+    if is_binary(next(archive.chunks(name), b"")):
         return
     rest = b""
     for chunk in archive.chunks(name):

@@ -25,8 +25,9 @@ def converted(content: bytes) -> Content:
     limits = map(str, (MAX_MEMORY_BYTES, MAX_PAGE_SECONDS, MAX_SECONDS))
     command = [sys.executable, "-P", "-m", "nmt.formats.pdf", *limits]
     paths = os.pathsep.join(filter(None, [str(Path(__file__).parents[3]), os.environ.get("PYTHONPATH")]))
-    with _running:
-        ended = subprocess.run(command, input=content, capture_output=True, env=os.environ | {"PYTHONPATH": paths})
+    variables = os.environ | {"PYTHONPATH": paths}
+    with _running:  # in a session of its own, or the Ctrl+C that drains a server would fail the PDFs in flight
+        ended = subprocess.run(command, input=content, capture_output=True, env=variables, start_new_session=True)
     remedy = "Split it up, or translate the file that it was made from."
     if ended.returncode == -signal.SIGPROF:
         raise LimitError(f"A page of the PDF takes more than the limit of {MAX_PAGE_SECONDS:g} s to read. {remedy}")

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
-from fastapi.testclient import TestClient
 
 from app.application import create_app
 from app.capacity import budget
@@ -15,7 +14,7 @@ from app.settings import ServerSettings
 from app.submission import Submission
 from benchmarks.server import megabytes
 from docnmt import Hardware, ModelPool
-from tests.app.servers import GERMAN, TEXT, until
+from tests.app.servers import GERMAN, TEXT, local_client, until
 from tests.nmt.formats.docx.word_files import docx_bytes, paragraph, run
 
 LIMIT = 100_000_000
@@ -47,7 +46,7 @@ def file_requests(name, content):
 def client(exported, tmp_path_factory):
     settings = ServerSettings(max_working_bytes=LIMIT, max_sentences=2000, data_dir=tmp_path_factory.mktemp("data"))
     app = create_app(ModelPool([exported], Hardware(threads=1)), threading.Event(), settings)
-    return TestClient(app, base_url="http://localhost")
+    return local_client(app)
 
 
 def fill(share, stack):

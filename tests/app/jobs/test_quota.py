@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 from starlette.requests import ClientDisconnect
 
+from app.application import create_app
 from app.jobs.queue import JobQueue
 from app.jobs.quota import Quota
 from app.jobs.store import JobResult, JobStore
@@ -17,9 +18,10 @@ from app.state import AppState
 from app.storage.database import Database
 from app.storage.errors import DiskFullError, TooManyJobsError
 from docnmt import LimitError, ModelPool, Translation, Usage
+from tests.app.capacity.test_routes import file_requests
 from tests.app.jobs.test_queue import SUBMISSION, add
 from tests.app.jobs.test_runner import result, submit
-from tests.app.servers import GERMAN, TEXT, until
+from tests.app.servers import GERMAN, TEXT, local_client, until
 
 RESULT = Translation(translation="", source_lang="en", target_lang="de", model="m", segments=[], usage=Usage())
 
@@ -62,15 +64,14 @@ def test_jobs_and_results_share_a_quota_and_give_their_room_back(database):
     assert 88_000 < store.totals()["done"][1] < 92_000
 
 
-def test_every_api_keeps_to_the_quota(serve):
-    server, file = serve(max_stored_bytes=50_000), {"file": ("a.html", f"<!--{' ' * 30_000}-->{TEXT}")}
-    fields = {"target_lang": "de"}
-    requests = [("/jobs", fields), ("/v2/document", fields)]
-    requests += [("/libretranslate/translate_file", {"source": "en", "target": "de"})]
-    job = submit(server, files=file, data=fields)
-    assert [server.client.post(path, files=file, data=data).status_code for path, data in requests] == [429] * 3
-    server.client.delete(job)
-    assert [server.client.post(path, files=file, data=data).status_code for path, data in requests[::-2]] == [200, 429]
+def test_every_api_keeps_to_the_quota(exported, tmp_path):
+    settings = ServerSettings(max_stored_bytes=50_000, data_dir=tmp_path)
+    client = local_client(create_app(ModelPool([exported]), threading.Event(), settings))
+    _, job, document, download = file_requests("a.html", f"<!--{' ' * 30_000}-->{TEXT}")
+    id = client.post(**job).json()["id"]
+    assert [client.post(**request).status_code for request in (job, document, download)] == [429] * 3
+    client.delete(f"/jobs/{id}")
+    assert [client.post(**request).status_code for request in (download, job)] == [200, 429]
 
 
 def test_deleting_and_expiry_give_room_back_on_a_full_disk(disk):
@@ -97,13 +98,17 @@ def test_deleting_and_expiry_give_room_back_on_a_full_disk(disk):
         add(store)
 
 
-def test_a_server_recovers_from_a_full_disk(serve, disk):
+def test_a_server_recovers_from_a_full_disk(serve, disk, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(temporary := tmp_path_factory.mktemp("temporary")))
     server, body = serve(data_dir=disk), {"text": TEXT, "target_lang": "de"}
-    job = submit(server, files={"file": ("a.html", f"<!--{' ' * 1_000_000}-->")}, data={"target_lang": "de"})
+    job = submit(server, files={"file": ("a.html", f"<!--{' ' * 1_200_000}-->")}, data={"target_lang": "de"})
     until(lambda: server.events("Job done"))
     fill(disk)
-    refused = server.client.post("/jobs", json=body)
-    assert (refused.status_code, "disk is full" in refused.text) == (503, True)
+    temporary.rename(temporary.with_suffix(".old"))
+    temporary.symlink_to(disk)  # uploads now go to the full disk too
+    for request in [{"url": "/jobs", "json": body}, *file_requests("a.txt", " " * 2_000_000)]:
+        refused = server.client.post(**request)
+        assert (refused.status_code, "disk is full" in refused.text) == (503, True)
     assert server.client.get(f"{job}/result").status_code == server.client.delete(job).status_code == 200
     assert result(server, submit(server, body)).json()["translation"] == GERMAN
 
