@@ -35,7 +35,7 @@ x-server: &server
     DOCNMT_PORT: 8000
     DOCNMT_DATABASE_URL: ${DOCNMT_DATABASE_URL:-${POSTGRES_PASSWORD:+postgresql://docnmt@postgres/docnmt}}
     PGPASSWORD: ${POSTGRES_PASSWORD:-}
-  volumes: ["models:/models", "data:/data", "runs:/runs:ro"]
+  volumes: ["models:/models", "data:/data", "runs:/runs:ro", "./keys:/keys:ro"]  # a folder, so that edits reach the server
   depends_on:
     postgres: {condition: service_healthy, required: false}
 
@@ -46,7 +46,7 @@ x-trainer: &trainer
   healthcheck: {disable: true}
   volumes: ["models:/models", "runs:/runs", "${CORPORA:-./corpora}:/corpora:ro"]
 
-services:
+services:  # a server without keys answers to these names only because app/http/other_sites.py lists them
   docnmt:
     <<: [*cpu, *server]
     ports: ["${DOCNMT_HOST:-127.0.0.1}:${DOCNMT_PORT:-8000}:8000"]

@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 UNEXPECTED_ERROR = "The server met an unexpected error; its log has the place."
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+key_name: ContextVar[str | None] = ContextVar("key_name", default=None)  # once the request's key has been accepted
 
 
 def fields(**values: object) -> dict[str, object]:
@@ -35,7 +36,7 @@ class _Formatter(logging.Formatter):
         self._as_json = as_json
 
     def format(self, record: logging.LogRecord) -> str:
-        values = {"request_id": request_id.get(), **getattr(record, "fields", {})}
+        values = {"request_id": request_id.get(), "key_name": key_name.get(), **getattr(record, "fields", {})}
         values = {name: value for name, value in values.items() if value is not None}
         trace = _traceback(record.exc_info[1]) if record.exc_info else ""
         if not self._as_json:

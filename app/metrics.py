@@ -1,4 +1,4 @@
-"""Prometheus metrics. Labels hold only routes, statuses and model names, never anything that a caller sent."""
+"""Prometheus metrics. Labels hold routes, statuses and the names of models and keys, and nothing that a caller sent."""
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, Summary
 from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from app.capacity.budget import MemoryBudgets
+from app.logs import key_name
 from docnmt import DocnmtError, ModelPool, Translation
 
 SECONDS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800)
@@ -38,9 +39,22 @@ class Metrics:
         )
         self._segments = Counter("docnmt_segments", "Sentences in finished translations.", ["model"], registry=registry)
         self._warnings = Counter("docnmt_warnings", "Warnings in finished translations.", ["model"], registry=registry)
+        self._key_seconds = Summary("docnmt_key_request_seconds", "Each key's requests.", ["key"], registry=registry)
+        self._key_sentences = Counter(
+            "docnmt_key_sentences", "Sentences accepted for a key.", ["key"], registry=registry
+        )
         registry.register(_QueueCollector(pool))
         registry.register(_JobCollector(job_totals))
         ProcessCollector(registry=registry)
+
+    def count_request_of_key(self, seconds: float) -> None:
+        if name := key_name.get():
+            self._key_seconds.labels(name).observe(seconds)
+
+    def count_sentences_of_key(self, sentences: int) -> None:
+        """A job is counted when it is accepted. Its worker has no key, and so does not count it again."""
+        if name := key_name.get():
+            self._key_sentences.labels(name).inc(sentences)
 
     def count(self, result: Translation) -> None:
         self._tokens.labels(result.model, "source").inc(result.usage.source_tokens)

@@ -62,6 +62,8 @@ class ServerSettings(Settings):
     api_key: Annotated[
         tuple[SecretStr, ...], NoDecode
     ] = ()  # a likely misspelling, which must not leave the server open
+    api_keys_file: Path | None = None
+    api_key_file: Path | None = None  # another such misspelling
     allowed_hosts: Annotated[tuple[str, ...], NoDecode] = ()
     allowed_origins: Annotated[tuple[str, ...], NoDecode] = ()
     log_format: Annotated[Literal["text", "json"], BeforeValidator(lambda value: str(value).strip().lower())] = "text"
@@ -100,7 +102,11 @@ class ServerSettings(Settings):
 
     @property
     def has_keys(self) -> bool:
-        return bool(self.keys)
+        return bool(self.keys or self.keys_file)
+
+    @property
+    def keys_file(self) -> Path | None:
+        return self.api_keys_file or self.api_key_file
 
     @property
     def keys(self) -> list[str]:

@@ -60,9 +60,11 @@ class TranslationService:
         """Validate a request and split its document. Any fault in the request is raised here, before model work."""
         if (count := len(request.memory)) > self._max_sentences:
             raise LimitError(f"memory has {count:,} entries, and the limit is {self._max_sentences:,}.")
-        return self.pool.plan(
+        plan = self.pool.plan(
             source, request.target_lang, request.source_lang, request.model, request, self._max_sentences
         )
+        self.metrics.count_sentences_of_key(len(plan.split.sentences))
+        return plan
 
     def translate(self, submission: Submission, room: Reservation, progress: Progress) -> tuple[Any, Translation]:
         content, result = self.plan(self.parse(submission, room), submission.options).translate(progress)

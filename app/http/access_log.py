@@ -11,7 +11,7 @@ from http import HTTPMethod
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.logs import fields, request_id
+from app.logs import fields, key_name, request_id
 from app.metrics import Metrics
 
 logger = logging.getLogger(__name__)
@@ -31,6 +31,7 @@ class AccessLogMiddleware:
         client_id, root = Headers(scope=scope).get("x-request-id", ""), scope.get("root_path", "")
         id = client_id if re.fullmatch(r"[\w.-]{1,64}", client_id, re.ASCII) else secrets.token_hex(8)
         request_id.set(id)
+        key_name.set(None)  # a request may inherit the context of the last one on its connection
         started, status = time.perf_counter(), CLIENT_CLOSED_REQUEST
 
         async def send_with_id(message: Message) -> None:
@@ -51,6 +52,7 @@ class AccessLogMiddleware:
                 route = scope.get("root_path", "").removeprefix(root) + scope["route"].path
             seconds = time.perf_counter() - started
             self.metrics.latency.labels(method, route, status).observe(seconds)
+            self.metrics.count_request_of_key(seconds)
             if route not in PROBES:
                 logger.info(
                     "Request", extra=fields(method=method, route=route, status=status, seconds=round(seconds, 3))

@@ -1,8 +1,6 @@
 """Admission control: the API key, the limit on concurrent requests and room for the body, checked before it is read."""
 
 import asyncio
-import hashlib
-import hmac
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -18,6 +16,7 @@ from starlette.types import Receive, Scope, Send
 from app.capacity.budget import MemoryBudget, MemoryBudgets, MemoryBusy, Reservation
 from app.http import body_limits
 from app.http.errors import NDJSON, http_error, problem_json
+from app.http.keys import Keys
 from app.http.parameters import media_type_of
 from app.settings import ServerSettings
 
@@ -68,7 +67,7 @@ class _FormLimitRequest(Request):
 
 class Admission:
     def __init__(self, settings: ServerSettings, memory: MemoryBudgets, in_flight: Gauge) -> None:
-        self._settings, self._digests = settings, [_digest(key) for key in settings.keys]
+        self._settings, self._keys = settings, Keys(settings)
         # A request whose key is in its body has to be read before it is authenticated. Such requests have their own
         # limiter, so that callers without a key cannot use up the slots of those who have one.
         self._limiter = _Limiter(settings.max_requests, memory.bodies)
@@ -87,7 +86,7 @@ class Admission:
 
         A queued route without `key` must call `admit` itself if the server has keys.
         """
-        admission, limiter = self, self._unauthenticated if self._digests and not key else self._limiter
+        admission, limiter = self, self._unauthenticated if self._settings.has_keys and not key else self._limiter
 
         class Route(APIRoute):
             def get_route_handler(self) -> Callable[[Request], Any]:
@@ -95,7 +94,7 @@ class Admission:
 
                 async def guarded(request: Request) -> Callable[[Scope, Receive, Send], Any]:
                     if key:
-                        request.state.owner = admission._owner(key(request))
+                        request.state.owner = admission._keys.owner(key(request))
                     request.state.memory = admission._memory
                     with ExitStack() as request.state.slots:
                         room = request.state.slots.enter_context(limiter.bodies.reservation()) if queued else None
@@ -113,21 +112,8 @@ class Admission:
 
     def admit(self, request: Request, key: str) -> None:
         """Check a key that came in the body, and take a slot for the request. Call it on the event loop."""
-        self._owner(key)
+        self._keys.owner(key)
         request.state.slots.enter_context(self._limiter.slot())
-
-    def _owner(self, key: str | None) -> str:
-        """Check the key, and return its digest, which owns the caller's stored data.
-
-        On a server without keys, all callers share the owner with the empty name.
-        """
-        if not self._digests:
-            return ""
-        digest = _digest((key or "").strip())
-        if not sum(hmac.compare_digest(digest, known) for known in self._digests):
-            detail = "The API key is not valid." if key else "An API key is needed, as in Authorization: Bearer KEY."
-            raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
-        return digest
 
     def _with_body_limits(self, request: Request, room: Reservation | None, *, uploads: bool, pairs: bool) -> Request:
         """Without `room`, only a small body is taken."""
@@ -165,7 +151,3 @@ class Admission:
 def _stopping() -> HTTPException:
     """The error for a request that is still running when the server's drain time ends."""
     return HTTPException(503, "The server is stopping. Try again.", RETRY_SOON)
-
-
-def _digest(key: str) -> str:
-    return hashlib.sha256(key.encode(errors="replace")).hexdigest()

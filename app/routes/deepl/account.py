@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from app.http.admission import Owner
 from app.http.parameters import parameters
+from app.logs import key_name
 from app.routes.deepl.languages import pairs, supports_formality, target_names
 from app.storage.usage import UsageStore
 from docnmt import ModelPool
@@ -33,5 +34,6 @@ def add_routes(unqueued: APIRouter, pool: ModelPool, usage: UsageStore) -> None:
         ]
 
     @unqueued.api_route("/usage", methods=["GET", "POST"])
-    def get_usage(owner: Owner) -> dict[str, int]:
-        return {"character_count": usage.characters(owner), "character_limit": UNLIMITED}
+    def get_usage(owner: Owner) -> dict[str, int | str]:
+        named = {"key_name": name} if (name := key_name.get()) else {}
+        return {"character_count": usage.characters(owner), "character_limit": UNLIMITED, **named}
