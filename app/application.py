@@ -46,7 +46,8 @@ class Application(FastAPI):
         self.include_router(status.routes(state))
         self.include_router(web.routes(state))
         self.include_router(docs.routes())
-        self.mount("/v2", deepl.create_app(state))
+        self.mount("/v2", deepl.version_2(state))
+        self.mount("/v3", deepl.version_3(state))
         self.mount("/libretranslate", libretranslate.create_app(state))
 
     def build_middleware_stack(self) -> ASGIApp:

@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect
 from app.capacity.budget import MemoryBusy
 from app.http.access_log import CLIENT_CLOSED_REQUEST
 from app.logs import UNEXPECTED_ERROR
-from app.storage.errors import DiskFullError, NoResultError, NotFoundError, TooManyJobsError
+from app.storage.errors import DiskFullError, NoResultError, NotFoundError, TooManyGlossariesError, TooManyJobsError
 from nmt.config import describe_faults
 from nmt.errors import DocnmtError, InputError, LimitError
 
@@ -62,6 +62,8 @@ def http_error(error: Exception) -> HttpError:
             return HttpError(429, str(error), {"Retry-After": "30"})
         case MemoryBusy():
             return HttpError(429, str(error), {"Retry-After": "5"})
+        case TooManyGlossariesError():
+            return HttpError(456, str(error))  # DeepL's own status for a quota; only its routes store glossaries
         case DocnmtError():
             return HttpError(next(STATUSES[kind] for kind in type(error).__mro__ if kind in STATUSES), str(error))
         case RequestValidationError():

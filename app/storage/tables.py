@@ -39,10 +39,16 @@ glossaries = Table(
     Column("id", String(36), primary_key=True),
     Column("owner", String(64), nullable=False, index=True),
     Column("name", Text, nullable=False),
-    Column("source_lang", String(8), nullable=False),
-    Column("target_lang", String(8), nullable=False),
-    Column("entry_count", Integer, nullable=False),
     Column("created", Double, nullable=False),
+)
+
+dictionaries = Table(
+    "dictionaries",
+    metadata,
+    Column("glossary", ForeignKey("glossaries.id", ondelete="CASCADE"), primary_key=True),
+    Column("source_lang", String(8), primary_key=True),
+    Column("target_lang", String(8), primary_key=True),
+    Column("entry_count", Integer, nullable=False),
     Column("entries", Text, nullable=False),  # JSON; the last column, so that SQLite can list glossaries without it
 )
 

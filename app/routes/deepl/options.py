@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, field_validator, model_validator
 
+from app.routes.deepl.dictionaries import in_words
 from app.routes.deepl.languages import checked_pair, glossary_pair, supports_formality
 from app.storage.glossaries import GlossaryStore
 from app.submission import TranslationRequest
@@ -54,11 +55,10 @@ class SharedOptions(BaseModel):
         for id in [self.glossary_id] if self.glossary_id else self.glossary_ids:
             if source is None:
                 raise InputError("source_lang is needed with a glossary.")
-            glossary, entries = glossary_store.get(owner, id)
-            if (glossary.source_lang, glossary.target_lang) != glossary_pair(source, target):
-                pair = f"{glossary.source_lang.upper()} into {glossary.target_lang.upper()}"
-                raise InputError(f"The glossary {glossary.id} is for {pair}. source_lang and target_lang must match.")
-            terms = entries | terms
+            glossary, pair = glossary_store.get(owner, id), glossary_pair(source, target)
+            if pair not in glossary.entry_counts:
+                raise InputError(f"{in_words(glossary)} source_lang and target_lang must match.")
+            terms = glossary_store.entries(glossary, pair) | terms
         if len(terms) > MAX_TERMS:
             raise InputError(f"glossary_ids: they have {len(terms):,} terms together, and the limit is {MAX_TERMS:,}.")
         languages = {"source_lang": source, "target_lang": variant_tag(self.target_lang, target) or target}

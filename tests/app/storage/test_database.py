@@ -69,7 +69,7 @@ def test_a_database_of_the_first_release_upgrades_whole(database_url, database):
 
     assert JobStore(Quota(database, 1, 1), 60).get("key", id).status == "queued"
     assert JobQueue(database, 60, 60).take(["toy"]).read() == (submission, [])
-    assert GlossaryStore(database).add("key", "New", ("en", "de"), {"a": "b"}).entry_count == 1
+    assert GlossaryStore(database).add("key", "New", {("en", "de"): {"a": "b"}}).entry_counts == {("en", "de"): 1}
     assert UsageStore(database).characters("key") == 0
 
 
