@@ -1,8 +1,9 @@
 """Translation for all routes and jobs, with the server's limits applied and its metrics updated."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from app.capacity.budget import Reservation
 from app.capacity.estimates import document_bytes, entries_bytes, file_bytes
@@ -16,10 +17,13 @@ from nmt.formats.registry import Format
 from nmt.formats.survey import Survey, survey_text
 from nmt.pipeline.document_pass import Pass
 from nmt.pipeline.run import Progress
+from nmt.pipeline.versions import with_versions
 
 # Splitting a long document takes many seconds, so it is first refused by the places at which a sentence may end. Under
 # a lowered limit on sentences, a document may have more of those, since few are split in little time.
 MIN_ENDS, MAX_ENDS, ENDS_PER_SENTENCE = 10_000, 200_000, 4
+
+T = TypeVar("T")
 
 
 class TranslationService:
@@ -90,16 +94,30 @@ class TranslationService:
 
         The documents share no context with each other, but each reads the sentences in `before` as its preceding text.
         """
+        return self._each(plans, progress, lambda begin: begin().finish(before), has_context=bool(before))
+
+    def versions_of_each(self, plans: Sequence[Plan[str]], progress: Progress, count: int) -> list[list[str]]:
+        """Each document's translation, followed by up to `count` alternatives."""
+        return self._each(plans, progress, partial(with_versions, count=count))
+
+    def _each(
+        self,
+        plans: Sequence[Plan[str]],
+        progress: Progress,
+        translate: Callable[[Callable[[], Pass[str]]], tuple[list[T], Translation]],
+        *,
+        has_context: bool = False,
+    ) -> list[T]:
         if (count := sum(len(plan.split.sentences) for plan in plans)) > self._max_sentences:
             raise LimitError(f"The texts have {count:,} sentences, and the limit is {self._max_sentences:,}.")
-        translations: dict[str, Iterator[str]] = {}
+        translations: dict[str, Iterator[T]] = {}
         for language, plan in {plan.source_lang: plan for plan in plans}.items():
             splits = [other.split for other in plans if other.source_lang == language]
             with plan.translator(progress) as translator:
-                if before and not translator.reads_earlier_sentences:
+                if has_context and not translator.reads_earlier_sentences:
                     name = translator.name
                     raise InputError(f"context is not supported by the model {name}, which reads no earlier sentence.")
-                contents, result = Pass(translator, splits, plan.options, progress, plan.memories).finish(before)
+                contents, result = translate(partial(Pass, translator, splits, plan.options, progress, plan.memories))
             self.metrics.count(result)
             translations[language] = iter(contents)
         return [next(translations[plan.source_lang]) for plan in plans]

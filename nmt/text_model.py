@@ -35,6 +35,9 @@ class Request(NamedTuple):
     avoided: tuple[str, ...] = ()  # words that the translation may not begin with
     beginning: str | None = None  # of the translation, which the model is to complete
     beginning_log_probs: Sequence[float] = ()  # what the beginning's tokens count for in the score
+    # The index of the token at which the beginning is cut off. `avoided` then lists translations, and the output may
+    # have none of their tokens at that index.
+    fork: int | None = None
 
 
 class Output(NamedTuple):

@@ -165,7 +165,10 @@ class SubwordModel:
             rebuilds_context = self._engine.manifest.model.variant == "re-context"
             return model_input._replace(prefix=[] if rebuilds_context else self._builder.prompt)
         if request.beginning is not None:
-            return model_input._replace(prefix=model_input.prefix + self._encode_output(request.beginning), begun=True)
+            forced = self._encode_output(request.beginning)[: request.fork]
+            avoided = {i for text in request.avoided for i in self._encode_output(text)[len(forced) :][:1]}
+            prefix = model_input.prefix + forced
+            return model_input._replace(prefix=prefix, begun=request.fork is None, avoided=sorted(avoided))
         return model_input._replace(avoided=sorted({i for w in request.avoided for i in self._target.encode(w)[:1]}))
 
     def _output(self, request: Request, hypothesis: Hypothesis) -> Output:
@@ -176,7 +179,7 @@ class SubwordModel:
                 self._searched = {}
             self._searched[request.source] = hypothesis
         if request.beginning is not None:
-            beginning = self._encode_output(request.beginning)
+            beginning = self._encode_output(request.beginning)[: request.fork]
             log_probs = [*request.beginning_log_probs, *[0.0] * len(beginning)][: len(beginning)]
             total = sum(log_probs) + hypothesis.score * self._search.divisor(len(hypothesis.tokens) + 1)
             tokens, log_probs = beginning + hypothesis.tokens, [*log_probs, *hypothesis.log_probs]

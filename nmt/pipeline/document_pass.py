@@ -35,6 +35,8 @@ class SentenceRun(Protocol):
 
     def find_stretches(self, stretches: Sequence[tuple[Segment, Range]]) -> list[Range]: ...
 
+    def alternatives(self, segments: Sequence[Segment], count: int) -> list[list[str]]: ...
+
     def lead_in(self, sentences: Sequence[str]) -> None: ...
 
     def resume(self, usage: Usage) -> None: ...
@@ -112,6 +114,10 @@ class Pass(Generic[Content]):
         for _ in self.sections():
             pass
         return self.result()
+
+    def alternatives(self, segments: Sequence[Segment], count: int) -> list[list[str]]:
+        """Other translations for some segments of this pass's sections."""
+        return self._run.alternatives(segments, count)
 
     def result(self) -> tuple[list[Content], Translation]:
         """Each document in its own format, and all their sentences. Every section must be done."""

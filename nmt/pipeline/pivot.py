@@ -87,6 +87,12 @@ class _PivotRun:
             [(s, _not_empty(r, s.source)) for s, r in zip(segments, between, strict=True)]
         )
 
+    def alternatives(self, segments: Sequence[Segment], count: int) -> list[list[str]]:
+        """Only the second leg varies."""
+        return self._second.alternatives(
+            [_second_leg(s).model_copy(update={"context": s.context}) for s in segments], count
+        )
+
     def lead_in(self, sentences: Sequence[str]) -> None:
         intermediate = [s.translation for section in self._first.sections([sentences[-CARRIED:]]) for s in section]
         self._first.lead_in(sentences)

@@ -39,7 +39,9 @@ class Reranked(Direct):
         self._drafts: dict[str, dict[str, _Draft]] = {}  # by source, and then by translation
 
     def translate(self, items: Items, share: float = 1) -> list[TranslatedSentence]:
-        sentences = super().translate(items, share)
+        return self.weighed(super().translate(items, share))
+
+    def weighed(self, sentences: Sequence[TranslatedSentence]) -> list[TranslatedSentence]:
         chunks = [(chunk, sentence.context) for sentence in sentences for chunk in sentence.chunks]
         cases = [self._case(part.text, chunk.outputs[part]) for chunk, _ in chunks for part in chunk.result.parts]
         evidence = iter(self._scorer.evidence(cases, self.dispatcher.heartbeat))

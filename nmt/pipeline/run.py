@@ -14,13 +14,14 @@ from nmt.context.token_repair import TokenRepair
 from nmt.context.windows import ContextConfig
 from nmt.document.spans import Range
 from nmt.languages.pair import LanguagePair
+from nmt.pipeline.alternatives import find_alternatives
 from nmt.pipeline.reranking import Reranked
 from nmt.pipeline.segments import chunk_segments, find_stretches, joined, reconstructions, restore_emphasis
 from nmt.results import Options, Segment, Usage
-from nmt.safeguards.dispatch import Dispatcher
+from nmt.safeguards.dispatch import Dispatcher, Job
 from nmt.safeguards.meaning.scorer import Scorer
 from nmt.safeguards.setting import Setting
-from nmt.text_model import TextModel
+from nmt.text_model import Context, TextModel
 
 Progress = Callable[[int, int], None]  # is told the sentences done, and the sentences in all
 Given = Callable[[int], Segment | None]  # by a sentence's place in all the documents, its segment if that is known
@@ -96,6 +97,15 @@ class Run:
 
     def find_stretches(self, stretches: Sequence[tuple[Segment, Range]]) -> list[Range]:
         return find_stretches(stretches, self._dispatcher, self._models.aligner)
+
+    def alternatives(self, segments: Sequence[Segment], count: int) -> list[list[str]]:
+        """For each finished segment, up to `count` other translations that raise no doubt that it does not."""
+
+        def checked(jobs: Sequence[Job]) -> list[Segment]:
+            sentences = [TranslatedSentence([chunk], Context()) for chunk in self._dispatcher.translate(jobs)]
+            return self._segments(self._reranked.weighed(sentences) if self._reranked else sentences)
+
+        return find_alternatives(segments, count, self._dispatcher, checked)
 
     def lead_in(self, sentences: Sequence[str]) -> None:
         """Each document's first sentences will read these as the ones before them."""

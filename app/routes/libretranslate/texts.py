@@ -56,13 +56,15 @@ def routes(state: AppState) -> APIRouter:
         languages = Languages(state.pool)
         choice = languages.choose(params, "\n".join(map(prose, documents)))
         plans = {n: plan for n, document in enumerate(documents) if (plan := languages.plan(service, document, choice))}
-        translations = dict(zip(plans, service.translate_each([*plans.values()], progress), strict=True))
-        response: dict[str, list[Any]] = {"translatedText": [translations.get(n, text) for n, text in enumerate(texts)]}
+        count = params.alternatives if params.format == "text" else 0  # LibreTranslate has none for HTML
+        translated = dict(zip(plans, service.versions_of_each([*plans.values()], progress, count), strict=True))
+        versions = [translated.get(n, [text]) for n, text in enumerate(texts)]
+        response: dict[str, list[Any]] = {"translatedText": [own[0] for own in versions]}
         if choice.detection:
             own = {n: detected_in(plan) for n, plan in plans.items() if plan.source_lang != choice.source}
             response["detectedLanguage"] = [own.get(n, choice.detection) for n in range(len(texts))]
-        if params.alternatives:  # the API allows fewer than requested, and our search keeps only the best
-            response["alternatives"] = [[] for _ in texts]
+        if params.alternatives:
+            response["alternatives"] = [own[1:] for own in versions]
         return response if isinstance(params.q, list) else {name: values[0] for name, values in response.items()}
 
     @router.post("/detect")
