@@ -21,7 +21,6 @@ COMMENT = re.compile(r"(?:^|\s)#.*")
 # A key may hold `:` and `=`, so those separate only where nothing else does.
 LINES = (
     re.compile(r"(?P<name>[^=:]+?)\s*(?:[,;\t]|[=:]\s|\s[=:])\s*(?P<key>[^\s,;]+)"),
-    re.compile(r"(?P<name>[^\s=:]+)\s+(?P<key>[^\s,;]+)"),
     re.compile(r"(?P<name>[^=:]+?)\s+(?P<key>[^\s,;=:]+(?:=+|:fx)?)"),
     re.compile(r"(?P<name>[^\s=:]+)[=:](?!=*$|fx$)(?P<key>[^\s,;]+)"),
 )
@@ -105,7 +104,7 @@ def _parsed(content: bytes) -> tuple[dict[str, str], list[str]]:
 def _name_and_key(line: str) -> tuple[str, str]:
     """A title or a swapped line must neither make a word a key, nor make a key a name, which is logged."""
     if not (parts := next(filter(None, (pattern.fullmatch(line) for pattern in LINES)), None)):
-        raise ValueError("write a name, a space and a key, and begin a comment with #")
+        raise ValueError("write a name and a key, as in `name = key`, and begin a comment with #")
     name, key = " ".join(parts["name"].split()), parts["key"]
     if RANDOM.search(name) or any(len(word) >= max(MIN_KEY_LIKE, len(key)) for word in name.split()):
         raise ValueError("the name looks like a key. Write the name first, and one key on each line")

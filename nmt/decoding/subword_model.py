@@ -1,5 +1,6 @@
 """An engine behind the pipeline's text interface. This is where text becomes token ids, and ids become text."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from functools import lru_cache, partial
@@ -167,8 +168,8 @@ class SubwordModel:
         if request.beginning is not None:
             forced = self._encode_output(request.beginning)[: request.fork]
             avoided = {i for text in request.avoided for i in self._encode_output(text)[len(forced) :][:1]}
-            prefix = model_input.prefix + forced
-            return model_input._replace(prefix=prefix, begun=request.fork is None, avoided=sorted(avoided))
+            forced = model_input.prefix + forced
+            return model_input._replace(prefix=forced, begun=request.fork is None, avoided=sorted(avoided))
         return model_input._replace(avoided=sorted({i for w in request.avoided for i in self._target.encode(w)[:1]}))
 
     def _output(self, request: Request, hypothesis: Hypothesis) -> Output:
@@ -186,8 +187,12 @@ class SubwordModel:
             hypothesis = Hypothesis.scored(self._search, tokens, log_probs, total, cut=hypothesis.cut)
         ids = hypothesis.tokens
         of_end = min(0.0, hypothesis.confidence * (len(ids) + 1) - sum(hypothesis.log_probs))
+        as_searched = [*hypothesis.log_probs, of_end]
+        if request.fork is not None:  # the token is judged among those that were left, or every fork would be doubted
+            left = -math.expm1(request.beginning_log_probs[request.fork])
+            as_searched[request.fork] = min(0.0, as_searched[request.fork] - math.log(max(left, 1e-9)))
         return Output(
-            Tokenized.of(vocabulary.decode(ids, UNKNOWN), vocabulary, ids, [*hypothesis.log_probs, of_end]),
+            Tokenized.of(vocabulary.decode(ids, UNKNOWN), vocabulary, ids, as_searched),
             hypothesis.score,
             hypothesis.cut,
             hypothesis.confidence,

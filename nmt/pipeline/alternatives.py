@@ -17,7 +17,7 @@ from nmt.safeguards.dispatch import Dispatcher, Job, Translated
 from nmt.text_model import Output, Request, ScoredToken
 
 SPARE_FORKS = 3  # beyond the number of alternatives that is asked for, since some are dropped
-MAX_LOSS = 4.0  # in nats, by which a fork may be less likely than the translation
+MAX_LOSS = 5.0  # in nats, by which a fork may be less likely than the translation
 
 
 class _Fork(NamedTuple):
@@ -86,12 +86,15 @@ def _forks(
 
 
 def _word_starts(text: str, tokens: Sequence[ScoredToken]) -> list[int]:
-    """The tokens that begin a word. A fork inside a word would tend to misspell it."""
-    return [
+    """The tokens that begin a word, or are the bare space before one. A fork inside a word might misspell it."""
+    starts = [
         place
         for place, (start, end, *_) in enumerate(tokens)
-        if start < end and (not start or text[start - 1].isspace() or text[start].isspace() or is_unspaced(text[start]))
+        if start < end and (not start or text[start - 1].isspace() or is_unspaced(text[start]))
     ]
+    return sorted(
+        {*starts, *(place - 1 for place in starts if place and tokens[place - 1].start == tokens[place - 1].end)}
+    )
 
 
 def _next_choice(candidate: _Candidate) -> _Fork:
@@ -100,12 +103,15 @@ def _next_choice(candidate: _Candidate) -> _Fork:
 
 
 def _acceptable(segment: Segment, others: Sequence[Segment], dispatcher: Dispatcher) -> list[str]:
-    """Those that raise no new doubt, and differ in their words. Forks read no context, so its pronouns must stay."""
+    """Those that raise no new doubt, and have other words but omit none. Forks read no context, so pronouns stay."""
     context_words = dispatcher.setting.languages.target.context
     pronouns = context_words.guessed_pronouns.union(*context_words.pronoun_genders) if segment.context else frozenset()
     distinct = {"".join(words(segment.translation)): segment.translation}
     for other in others:
         changes = WordChanges(segment.translation, other.translation)
-        if set(other.warnings) <= set(segment.warnings) and not changes.changes_one_of(pronouns):
+        # A model that has left a very short translation at its first word often invents a longer one.
+        is_invented = len(changes.new) > len(changes.old) and set(changes.new).isdisjoint(changes.old)
+        is_faulty = is_invented or changes.drops_words(context_words.optional_words) or changes.changes_one_of(pronouns)
+        if not is_faulty and set(other.warnings) <= set(segment.warnings):
             distinct.setdefault("".join(changes.new), other.translation)
     return list(distinct.values())[1:]

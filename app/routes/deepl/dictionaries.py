@@ -35,7 +35,7 @@ class Dictionary(Languages):
     entries_format: Literal["tsv", "csv"]
 
     def read(self, pool: ModelPool, field: str) -> tuple[Pair, Entries]:
-        source, target = checked_pair(pool, self.source_lang, self.target_lang)
+        source, target = checked_pair(pool, self.source_lang, self.target_lang, any_script=True)
         if source is None:
             raise InputError("source_lang is needed for a glossary.")
         content = self.entries.encode(errors="surrogatepass")  # so that half a pair is named by its line

@@ -16,14 +16,16 @@ def pairs(pool: ModelPool) -> list[tuple[str, str]]:
     return pool.pairs()
 
 
-def checked_pair(pool: ModelPool, source_lang: str | None, target_lang: str) -> tuple[str | None, str]:
+def checked_pair(
+    pool: ModelPool, source_lang: str | None, target_lang: str, *, any_script: bool = False
+) -> tuple[str | None, str]:
     """Validate a request's languages, and return their codes without regions. A source to be detected is None."""
     offered = pairs(pool)
-    target = _one_of({pair[1] for pair in offered}, target_lang, "target_lang")
+    target = _one_of({pair[1] for pair in offered}, target_lang, "target_lang", any_script)
     if source_lang is None or not source_lang.strip() or is_auto(source_lang):
         return None, target
     sources = {pair[0] for pair in offered if pair[1] == target}
-    return _one_of(sources, source_lang, "source_lang", f" for translating into {target.upper()}"), target
+    return _one_of(sources, source_lang, "source_lang", True, f" for translating into {target.upper()}"), target
 
 
 def target_names(code: str) -> dict[str, str]:
@@ -43,8 +45,8 @@ def glossary_pair(source: str, target: str) -> tuple[str, str]:
     return without_script(source), without_script(target)
 
 
-def _one_of(codes: set[str], written: str, field: str, purpose: str = "") -> str:
+def _one_of(codes: set[str], written: str, field: str, any_script: bool, purpose: str = "") -> str:
     with suppress(InputError):
-        if code := served_code(language_code(written, field), codes, any_script=field == "source_lang"):
+        if code := served_code(language_code(written, field), codes, any_script=any_script):
             return code
     raise InputError(f"Value for '{field}' not supported{purpose}. Choose from {', '.join(sorted(codes)).upper()}.")

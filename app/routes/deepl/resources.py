@@ -52,7 +52,7 @@ def add_routes(unqueued: APIRouter, pool: ModelPool) -> None:
 
 def _target_names(codes: set[str]) -> dict[str, str]:
     """Version 2's targets in BCP 47's letter case, with the bare languages and every variant that we write."""
-    names = {}
+    names: dict[str, str] = {}
     for code in codes:
         names |= {code: language_name(code)} | {tag: f"{language_name(code)} ({tag})" for tag in profile(code).variants}
         for written, name in target_names(code).items():

@@ -1,13 +1,16 @@
 import json
 import socket
+import threading
 from urllib.error import HTTPError
 
 import httpx
 import pytest
 from libretranslatepy import LibreTranslateAPI
 
+from app.application import create_app
+from app.settings import ServerSettings
 from nmt.formats.registry import MAX_CHARACTERS
-from tests.app.servers import GERMAN, TEXT, until
+from tests.app.servers import GERMAN, TEXT, local_client, until
 from tests.nmt.formats.docx.word_files import docx_bytes, paragraph, run, unzipped
 
 KEY = "right-key"
@@ -85,7 +88,23 @@ def test_a_batch_shares_one_detection_but_no_context(server):
     assert answer["translatedText"] == [text and translate(server, q=text).json()["translatedText"] for text in texts]
     best = server.client.post("/libretranslate/detect", json={"q": texts, "api_key": KEY}).json()[0]
     assert answer["detectedLanguage"] == [best] * 5
-    assert answer["alternatives"] == [[]] * 5
+    assert len(answer["alternatives"]) == 5 and answer["alternatives"][2] == []
+    assert answer["alternatives"][1] == translate(server, q=texts[1], alternatives=2).json()["alternatives"]
+    for translation, others in zip(answer["translatedText"], answer["alternatives"], strict=True):
+        assert len({translation, *others}) == len(others) + 1 <= 3
+
+
+def test_alternatives_from_a_greedy_model(firefox_models, tmp_path):
+    settings = ServerSettings(model=str(firefox_models / "pt-en"), runtime="torch", threads=1, data_dir=tmp_path)
+    (pool := settings.pool()).preload()
+    client = local_client(create_app(pool, threading.Event(), settings))
+    request = {"q": "Envie os 25 documentos para ajuda@exemplo.pt antes da reunião.", "source": "pt", "target": "en"}
+    plain, answer = (
+        client.post("/libretranslate/translate", json=request | {"alternatives": n}).json() for n in (0, 3)
+    )
+    assert plain == {"translatedText": answer["translatedText"]}
+    assert len({answer["translatedText"], *answer["alternatives"]}) == len(answer["alternatives"]) + 1 > 2
+    assert all("25" in other and "ajuda@exemplo.pt" in other for other in answer["alternatives"])
 
 
 def test_html_keeps_its_tags_and_entities(server):

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 import deepl
 import pytest
 import requests
-from deepl import MultilingualGlossaryDictionaryEntries as Entries
+from deepl.api_data import MultilingualGlossaryDictionaryEntries as Entries
 
 from app.application import create_app
 from app.settings import ServerSettings
@@ -48,7 +48,8 @@ def client(http, monkeypatch):
 
 
 def entries_of(client, glossary, source="EN", target="DE"):
-    return client.get_multilingual_glossary_entries(glossary, source, target).dictionaries[0].entries
+    [dictionary] = client.get_multilingual_glossary_entries(glossary, source, target).dictionaries
+    return deepl.convert_tsv_to_dict(dictionary.entries)
 
 
 def counts(glossary):
