@@ -38,19 +38,23 @@ def load_glossary(path: Path, source: str | None, target: str) -> dict[str, str]
 def read_glossary(
     content: bytes, name: str, source: str | None, target: str, separators: str = ANY_SEPARATOR
 ) -> dict[str, str]:
-    """The terms for a pair of languages. The source is needed only if the file has more than two."""
+    """The terms for a pair of languages. The source is needed only if the file has more than two.
+
+    A caller that names the `separators` has a table from a program, so a term is not taken for JSON or for a title.
+    """
+    is_any_file = separators == ANY_SEPARATOR
     if len(content) > MAX_BYTES:
         raise LimitError(f"{name} is over the limit of {MAX_BYTES // 10**6} MB for a glossary.")
-    if is_tmx(content):
+    if is_any_file and is_tmx(content):
         pairs = read_memory(BytesIO(content), name).pairs(source, target)
         return _checked((_Entry(f"{name}, unit {n}", *pair) for n, pair in enumerate(pairs.items(), 1)), name)
     if max(content.count(b"\n"), content.count(b"\r")) > MAX_LINES:
         raise LimitError(f"{name} is over the limit of {MAX_LINES:,} lines. A glossary holds {MAX_TERMS:,} terms.")
     lines = list(text_lines(BytesIO(content), name))
-    if _JSON.match(text := "\n".join(lines)) or name.lower().endswith(".json"):
+    if is_any_file and (_JSON.match(text := "\n".join(lines)) or name.lower().endswith(".json")):
         return _checked(_json_entries(text, name), name)
     source, target = source and without_script(source), without_script(target)
-    table = Table(lines, name, separators, {code for code in (source, target) if code})
+    table = Table(lines, name, separators, {code for code in (source, target) if code}, wide_titles=is_any_file)
     return _checked(_table_entries(table, source, target), name)
 
 

@@ -23,9 +23,18 @@ class Table:
     """It reads its lines once. A header may have a title above it, and columns of its own beside the languages."""
 
     def __init__(
-        self, lines: Iterable[str], name: str, separators: str = "\t;,", expected: Set[str] = frozenset()
+        self,
+        lines: Iterable[str],
+        name: str,
+        separators: str = "\t;,",
+        expected: Set[str] = frozenset(),
+        *,
+        wide_titles: bool = True,
     ) -> None:
-        """Short words look like codes. So if some languages are `expected`, a header of codes must name one."""
+        """Short words look like codes. So if some languages are `expected`, a header of codes must name one.
+
+        Without `wide_titles`, a row of several cells is never a title, so no header can follow it.
+        """
         self.name, self._rest = name, read_rows(lines, name, separators)
         self._first = list(islice(self._rest, SAMPLE))
         self.header: dict[str, int] = {}  # the column of each language's code, or of `SOURCE` and `TARGET`
@@ -37,6 +46,8 @@ class Table:
             if is_expected and any(cell and not column_name(cell) for cell in below):
                 self.header, self.width = header, len(row.cells)
                 del self._first[: self._first.index(row) + 1]
+                break
+            if len(row.cells) > 1 and not wide_titles:
                 break
         starts = [next(i for i, cell in enumerate(row.cells) if cell) for row in self._first if row.cells]
         self._margin = min(starts, default=0)  # empty columns at the left

@@ -111,8 +111,9 @@ def test_both_versions_have_the_same_glossaries_and_another_key_has_none(client)
 
 def test_weblates_requests(http):
     def languages(resource, usable):
-        rows = http.get("/v3/languages", params={"resource": resource}).json()
-        return {row["lang"]: row["features"] for row in rows if row[f"usable_as_{usable}"]}
+        response = http.get("/v3/languages", params={"resource": resource})
+        assert response.status_code == 200
+        return {row["lang"]: row["features"] for row in response.json() if row[f"usable_as_{usable}"]}
 
     targets = languages("translate_text", "target")
     assert [*targets] == ["de", "de-CH", "en", "en-GB", "en-US", "zh-Hant"]
@@ -130,6 +131,11 @@ def test_weblates_requests(http):
     text = http.post("/v2/translate", json=request).json()["translations"][0]["text"]
     assert "Tasche" in text and '<x id="9"></x>' in text
     assert [http.delete(f"/v3/glossaries/{id}").status_code for _ in range(2)] == [204, 404]
+
+
+def test_a_term_is_not_taken_for_a_header_or_for_json(client):
+    entries = {"[[link]]": "[[Link]]", "lamp": "Uhr", "Original": "Übersetzung", "English": "Deutsch", "a": "b"}
+    assert entries_of(client, client.create_multilingual_glossary("Wiki", [Entries("EN", "DE", entries)])) == entries
 
 
 def test_a_form_and_bad_requests(http):
