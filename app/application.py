@@ -20,6 +20,7 @@ from app.routes import checking, deepl, docs, jobs, libretranslate, pairs, statu
 from app.settings import ServerSettings
 from app.state import AppState
 from docnmt import ModelPool
+from nmt.runtime.allocator import limit_arenas
 
 # Each translating request may hold a thread. These extra ones keep job status and metrics readable under full load.
 SPARE_THREADS = 40
@@ -68,6 +69,7 @@ def create_app(pool: ModelPool, ready: threading.Event, settings: ServerSettings
 def start_app(settings: ServerSettings) -> Application:
     """Set up logging, build the application and check its database. The caller loads the models."""
     logs.configure(settings.log_format)
+    limit_arenas()
     app = create_app(settings.pool(), threading.Event(), settings)
     app.shared.check_database()
     gc.freeze()  # the collector can skip what exists by now. Models come later, since they have to be freed again.

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from docnmt import DocnmtError
-from docnmt.models.memory import return_freed_memory
+from nmt.runtime.allocator import return_freed_memory
 
 WAIT_SECONDS, POLL_SECONDS = 30.0, 0.25
 MAX_WAITING = 32  # each holds a thread and a request's slot, which small requests need too

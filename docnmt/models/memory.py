@@ -1,9 +1,7 @@
 """The loaded models, kept under a memory limit. The least recently used idle model leaves first."""
 
-import ctypes
 import gc
 import logging
-import sys
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator
@@ -12,6 +10,7 @@ from dataclasses import dataclass
 
 from docnmt.models.served import Prepared, ServedModel
 from nmt.errors import ModelError
+from nmt.runtime.allocator import return_freed_memory
 
 logger = logging.getLogger(__name__)
 
@@ -128,9 +127,3 @@ class ModelMemory:
                 if resident.users or model.engine:  # a model that failed to load takes no room
                     self._residents[model] = resident
             self._changed.notify_all()
-
-
-def return_freed_memory() -> None:
-    """glibc keeps freed memory for the process. Without this, about half of an unloaded model would stay resident."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
