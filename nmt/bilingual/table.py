@@ -38,15 +38,21 @@ class Table:
         self.name, self._rest = name, read_rows(lines, name, separators)
         self._first = list(islice(self._rest, SAMPLE))
         self.header: dict[str, int] = {}  # the column of each language's code, or of `SOURCE` and `TARGET`
-        self.width = 0
+        self.width, has_pairs = 0, False
         for row in islice((row for row in self._first if row.cells), MAX_TITLE_ROWS + 1):
             header = _header(row)
             is_expected = not expected or {SOURCE, *expected} & set(map(without_script, header))
             below = (cell_at(other, i) for i in header.values() for other in self._first if other.line > row.line)
-            if is_expected and any(cell and not column_name(cell) for cell in below):
+            if (
+                is_expected
+                and not (has_pairs and SOURCE in header)
+                and any(cell and not column_name(cell) for cell in below)
+            ):
                 self.header, self.width = header, len(row.cells)
                 del self._first[: self._first.index(row) + 1]
                 break
+            # Words for the roles may also be a term and its translation, so they head only the first pair.
+            has_pairs |= sum(map(bool, row.cells)) > 1 and not any(cell.endswith(":") for cell in row.cells)
             if len(row.cells) > 1 and not wide_titles:
                 break
         starts = [next(i for i, cell in enumerate(row.cells) if cell) for row in self._first if row.cells]

@@ -24,7 +24,7 @@ _REMEDY = "Save it as UTF-8, or give its encoding, such as cp1252, in the encodi
 
 
 def decoded(content: bytes, encoding: str | None = None, declarations: Sequence[str] = ()) -> str:
-    """The text, ready to be written as UTF-8: it begins with `BOM` if the file had a mark, and declares UTF-8.
+    """The text, ready to be written as UTF-8: it begins with `BOM` if the file had UTF-8's mark, and declares UTF-8.
 
     A byte-order mark comes first, then `encoding`, then the first of the `declarations` that the file has, then UTF-8.
     """
@@ -40,7 +40,7 @@ def decoded(content: bytes, encoding: str | None = None, declarations: Sequence[
     for declaration in declarations:
         if (name := regex.search(declaration, text[:HEAD])) and name[0].lower() != "utf-8":
             text = f"{text[: name.start()]}UTF-8{text[name.end() :]}"
-    return BOM * content.startswith(_MARKS) + text
+    return BOM * content.startswith(codecs.BOM_UTF8) + text
 
 
 def is_binary(content: bytes) -> bool:

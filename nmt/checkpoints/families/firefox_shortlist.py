@@ -44,10 +44,9 @@ class Shortlist:
 def extended(content: bytes, links: Iterable[tuple[int, int]]) -> bytes:
     """The file with more candidates. A link is a source id and a target id."""
     _, _, frequent, _, count, size = HEADER.unpack_from(content)
-    counts = np.diff(np.frombuffer(content, "<u8", count, HEADER.size).astype(np.int64))
-    listed = np.repeat(np.arange(count - 1), counts) << 32 | np.frombuffer(
-        content, "<u4", size, HEADER.size + 8 * count
-    )
+    counts = np.diff(np.frombuffer(content, "<u8", count, HEADER.size)).astype(np.int64)
+    candidates = np.frombuffer(content, "<u4", size, HEADER.size + 8 * count).astype(np.int64)
+    listed = np.repeat(np.arange(count - 1), counts) << 32 | candidates
     both = np.union1d(listed, np.array([source << 32 | target for source, target in links], np.int64))
     offsets, targets = np.searchsorted(both >> 32, np.arange(count)), both & 0xFFFF_FFFF
     arrays = offsets.astype("<u8").tobytes() + targets.astype("<u4").tobytes()

@@ -70,7 +70,7 @@ def test_a_file_comes_back_as_a_file(server):
         ({"json": {"text": "a", "target_lang": "fr"}}, "Choose from en-de"),
         ({"json": {"text": "a", "target_lang": "de", "model": "/etc"}}, "not offered"),
         ({"json": {"text": "a", "target_lang": "de", "stream": True}}, "stream: a job cannot"),
-        ({"json": {"text": "a", "target_lang": "de", "format": "srt"}}, "ine 1"),
+        ({"json": {"text": "a", "target_lang": "de", "format": "srt"}}, "no cues"),
         ({"json": [1]}, "JSON object"),
         ({"content": b"{", "headers": {"Content-Type": "application/json"}}, "JSON"),
         ({"content": b"a"}, "multipart/form-data"),

@@ -201,8 +201,8 @@ def test_a_document_is_fetched_from_any_replica_by_its_url_alone(servers):
         ("a.rtf", TEXT, "extension"),
         ("a", TEXT, "extension"),
         (None, TEXT, "file: "),
-        ("a.docx", TEXT, "Word"),
-        ("a.txt", b"\xff\xfe", "UTF-8"),
+        ("a.docx", TEXT, "no .docx file"),
+        ("a.txt", b"T\xfcr", "UTF-8"),
     ],
 )
 def test_bad_files(server, name, content, error):

@@ -99,7 +99,7 @@ def test_reconstruct_chooses_the_cascade(toy_cascade, sentence_model):
         ({"source_lang": "de"}, "source_lang de"),
         ({"model": "google-t5/t5-small"}, "not offered"),
         ({"format": "docx"}, "format"),
-        ({"format": "srt"}, "ine 1"),
+        ({"format": "srt"}, "no cues"),
         ({"glossary": {" ": "a"}}, "glossary"),
     ],
 )

@@ -50,6 +50,7 @@ def test_a_header_gives_the_direction():
 
 def test_terms_that_look_like_something_else_stay_terms():
     assert read("it\tes\nto\tzu") == {"it": "es", "to": "zu"}
+    assert len(read("nut,Mutter\nOriginal,Übersetzung\ndoor,Tür")) == 3
     assert read("{name} = {Name}\nx=1 = y=2") == {"{name}": "{Name}", "x=1": "y=2"}
     assert read('a, b\t"c"\nd = e\tf', separators="\t") == {"a, b": '"c"', "d = e": "f"}
 

@@ -16,7 +16,10 @@ def rewritten(content, format, encoding=None):
 @pytest.mark.parametrize("saved_as", ["utf-8", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("option", [None, "UTF-8", "cp1252"])
 def test_a_byte_order_mark_names_the_encoding(saved_as, option):
-    assert rewritten(f"{BOM}Größe".encode(saved_as), "text", option) == ([("Größe",)], f"{BOM}Maß €")
+    assert rewritten(f"{BOM}Größe".encode(saved_as), "text", option) == (
+        [("Größe",)],
+        BOM * (saved_as.lower() == "utf-8") + "Maß €",
+    )
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "cp850", "utf-16-le", "utf-32"])
