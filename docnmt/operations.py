@@ -143,8 +143,10 @@ def score(corpus: str | Path, hypotheses: Sequence[str | Path], *, source_lang: 
 
 def single_model(model: str | Path, verb: str, hardware: Hardware | None = None) -> str:
     """The full name of the model that a pair's name stands for. Any other name stays as it is."""
-    if not (isinstance(model, str) and (pair := named_pair(model))):
-        return str(model)
+    if isinstance(model, Path):
+        return str(model.absolute())
+    if not (pair := named_pair(model)):
+        return model
     if len(legs := direct_pairs(pair)) > 1:
         raise InputError(f"{model} needs two models. {verb} {' and '.join(map(pair_name, legs))} one by one.")
     pool = ModelPool([model], hardware)
