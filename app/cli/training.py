@@ -16,7 +16,7 @@ def adapt(
     to: Annotated[str, Option(help="The target language.")],
     output: Annotated[Path, Option("--output", "-o", help="A new folder for the model.")],
     model: Annotated[str | None, Option(help="The model to start from. By default, the pair's own.")] = None,
-    effort: Annotated[float, Option(help="Scales the limit on training; 1 is about 12 minutes of one core.")] = 1.0,
+    effort: Annotated[float, Option(help="Scales the limit on training; 1 is about ten minutes of one core.")] = 1.0,
     as_json: Json = False,
     device: Device = None,
     threads: Threads = None,
@@ -48,9 +48,9 @@ def _print_adaptation(report: dict[str, Any]) -> None:
         "worse": f"Adapting did not help: the new model lost {measured}. Keep using {report['base']}.",
     }
     print("", verdicts[report["verdict"]], sep="\n")
-    print(f"Both models' translations of those pairs are in {folder / 'held-out.jsonl'}.")
-    if left := sum(report["skipped"].get(reason, 0) for reason in ("beyond the effort", "beyond the sample")):
-        print(f"Training read {report['trained']:,} pairs. A higher --effort would read more of the other {left:,}.")
+    print(f"Both models' translations of those pairs are in {report['translations']}.")
+    if unread := report["unread"]:
+        print(f"Training read {report['trained']:,} pairs. A higher --effort would read more of the other {unread:,}.")
 
 
 def train(

@@ -88,7 +88,7 @@ def test_a_t5_model_keeps_its_reverse_model_and_widens_its_lexicon(adapt, brief,
     monkeypatch.setitem(catalogue.REVERSES, str(tmp_path / "base"), "de-en-sentence")
     monkeypatch.setattr("docnmt.models.reverse.ReverseModels.prepare", lambda *arguments: {})
     monkeypatch.setattr(plan, "LARGE_MODEL", 0)
-    assert adapt(tmp_path / "base")["skipped"]["beyond the effort"]
+    assert adapt(tmp_path / "base")["unread"]
     assert (
         Subwords.read(tmp_path / "out").source.lexicon.glossed("yesterday, pliers") == "yesterday heute, pliers Zange"
     )

@@ -37,6 +37,7 @@ class Split(NamedTuple):
     training: list[Entry]  # in random order, so that any beginning of it is a fair sample
     held_out: list[Entry]  # in the file's order
     skipped: Counter[str]  # by reason
+    unsampled: int
 
 
 def split_corpus(corpus: Corpus, languages: tuple[str, str], max_pairs: int) -> Split:
@@ -52,7 +53,6 @@ def split_corpus(corpus: Corpus, languages: tuple[str, str], max_pairs: int) -> 
         skipped["repeated"] += key in latest
         latest[key] = entry
     entries = [latest[key] for key in heapq.nsmallest(max_pairs, latest)]
-    skipped["beyond the sample"] = len(latest) - len(entries)
     if len(entries) >= MIN_PAIRS:
         _check_languages(entries, name, *languages)
     kept = [e for e in entries if not (fits_best(languages[1], e.source) and fits_best(languages[0], e.target))]
@@ -71,7 +71,7 @@ def split_corpus(corpus: Corpus, languages: tuple[str, str], max_pairs: int) -> 
             "held out for scoring. Add other sentences, or use the file as a --memory."
         )
     skipped["close to a held-out pair"] = len(kept) - len(training) - len(held_out)
-    return Split(training, held_out, +skipped)
+    return Split(training, held_out, +skipped, len(latest) - len(entries))
 
 
 def in_words(skipped: Counter[str]) -> str:
@@ -106,8 +106,7 @@ def _check_languages(entries: Sequence[Entry], name: str, source: str, target: s
     if sides == (target, source):
         raise InputError(
             f"The columns of {name} are the wrong way round: the sources are in {language_name(target)}, and the "
-            f"translations in {language_name(source)}. Swap --from and --to, or give the file a first row with each "
-            "column's language code."
+            f"translations in {language_name(source)}. Correct the language codes in its header or its name."
         )
     for side, option, expected, actual in zip(
         ("sources", "translations"), ("--from", "--to"), (source, target), sides, strict=True

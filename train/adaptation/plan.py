@@ -14,12 +14,12 @@ from nmt.checkpoints.subwords import LEXICON
 from nmt.errors import InputError
 from nmt.languages.profile import profile
 from nmt.runtime.placement import Hardware
-from train.adaptation.pairs import Entry, Split
+from train.adaptation.pairs import Entry, Split, in_words
 from train.adaptation.words import lexicon_with
 from train.corpus import Corpus
 from train.preparation import SHIPPED_TEXT
 from train.recipe import Recipe
-from train.recipe_files import check, overlay, read_table
+from train.recipe_files import Table, check, overlay, read_table
 
 # The work at an effort of 1, in tokens times the model's weights. It is counted, and not timed, so that a run is
 # repeatable and can be resumed.
@@ -41,6 +41,7 @@ class Plan(NamedTuple):
     recipe: Recipe
     learnt: list[Entry]
     skipped: Counter[str]
+    unread: int  # the pairs that a higher effort would reach
 
 
 def plan_training(
@@ -59,12 +60,10 @@ def plan_training(
     learnt, tokens, skipped = _learnable(split.training, base, affordable)
     epochs = max(1, min(MAX_EPOCHS, math.floor(affordable / tokens)))
 
-    documents = list(_documents(sorted(learnt))) if base.manifest.model.architecture != "sentence" else []
-    documents = documents or [[entry[1:]] for entry in learnt]
-    _write([*documents, *_rehearsed(languages, len(learnt))], languages, folder / "train.jsonl")
+    _write([*_documents(sorted(learnt)), *_rehearsed(languages, len(learnt))], languages, folder / "train.jsonl")
     _write([[entry[1:]] for entry in split.held_out[:VALIDATED_PAIRS]], languages, folder / "valid.jsonl")
-    data = {"source_lang": languages[0], "target_lang": languages[1], "max_tokens": base.manifest.max_tokens}
-    data |= {"folder": folder, "train": "train.jsonl", "valid": "valid.jsonl"}
+    data: Table = {"folder": folder, "train": "train.jsonl", "valid": "valid.jsonl"}
+    data |= {"source_lang": languages[0], "target_lang": languages[1], "max_tokens": base.manifest.max_tokens}
     if LEXICON in base.subwords.files:  # it learns from all the pairs, since that costs next to nothing
         lexicon = lexicon_with(split.training, base.subwords, profile(languages[0]))
         (folder / LEXICON).write_text(lexicon, encoding="utf-8")
@@ -72,21 +71,29 @@ def plan_training(
 
     table = read_table("adapter")
     steps = math.ceil(epochs * len(learnt) / table["training"]["batch_sentences"])  # at least
-    training = {"max_epochs": epochs, "max_steps": 0, "validate_every": 10**9, "save_every": math.ceil(steps / SAVES)}
-    training |= {"tensorboard": False, "threads": hardware.threads or 0, "device": hardware.device.partition(":")[0]}
+    training = {
+        "max_epochs": epochs,
+        "max_steps": 0,
+        "validate_every": 10**9,  # only at the end
+        "save_every": math.ceil(steps / SAVES),
+        "tensorboard": False,
+        "threads": hardware.threads or 0,
+        "device": hardware.device.partition(":")[0],
+    }
     own = {"output": folder, "data": data, "base": {"model": base_name, "decoder_only": decoder_only}}
-    return Plan(check(Recipe, overlay(table, own | {"training": training}), "adapter"), learnt, skipped)
+    recipe = check(Recipe, overlay(table, own | {"training": training}), "adapter")
+    unread = split.unsampled + len(split.training) - len(learnt) - skipped.total()
+    return Plan(recipe, learnt, split.skipped + skipped, unread)
 
 
 def _learnable(entries: Sequence[Entry], base: Checkpoint, affordable: float) -> tuple[list[Entry], int, Counter[str]]:
-    """The first pairs that fit the model and the budget, their tokens, and the counts of the others."""
+    """The first pairs that fit the model and the budget, their tokens, and the counts of those that do not fit."""
     subwords, manifest = base.subwords, base.manifest
     prompt = len(subwords.source.spell(manifest.directions[0].prompt))
     missing_capitals = dict.fromkeys(map(ord, manifest.habits.missing_capitals))
     learnt, tokens, skipped = [], 0, Counter[str]()
-    for number, entry in enumerate(entries):
+    for entry in entries:
         if tokens >= affordable:
-            skipped["beyond the effort"] = len(entries) - number
             break
         lengths = len(subwords.source.encode(entry.source)), len(subwords.target.encode(entry.target))
         if not all(0 < length < manifest.max_tokens for length in lengths):
@@ -96,9 +103,8 @@ def _learnable(entries: Sequence[Entry], base: Checkpoint, affordable: float) ->
         else:
             learnt.append(entry)
             tokens += prompt + sum(lengths)
-    if 2 * len(learnt) < skipped.total() - skipped["beyond the effort"] or not learnt:
-        reason = max(skipped.keys() - {"beyond the effort"}, key=skipped.__getitem__)
-        raise InputError(f"Most of the pairs cannot be learnt: {skipped[reason]:,} are {reason}. Check the file.")
+    if not learnt:
+        raise InputError(f"This model can learn none of the pairs ({in_words(skipped)}). Name another --model.")
     return learnt, tokens, skipped
 
 

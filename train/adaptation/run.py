@@ -16,7 +16,7 @@ from nmt.checkpoints.manifest import ADAPTED_FROM, LOST_CHRF
 from nmt.checkpoints.subwords import SHORTLIST, Subwords
 from nmt.errors import InputError
 from nmt.runtime.placement import Hardware
-from train.adaptation.output import publish, work_folder, write_held_out
+from train.adaptation.output import HELD_OUT, publish, work_folder, write_held_out
 from train.adaptation.pairs import Split, in_words
 from train.adaptation.plan import Plan, plan_training
 from train.adaptation.words import shortlist_with
@@ -50,10 +50,9 @@ class Adaptation:
         with work_folder(self.output) as work:
             plan = plan_training(self.split, base, self.base, self.languages, work, self.effort, self.hardware)
             del base  # training loads it again
-            skipped = self.split.skipped + plan.skipped
             logger.info(
                 f"Adapting {self.base} on {len(plan.learnt):,} pairs, and holding out {len(self.split.held_out)}. "
-                f"Skipped: {in_words(skipped) or 'none'}. If this is interrupted, the same command resumes it."
+                f"Skipped: {in_words(plan.skipped) or 'none'}. If this is interrupted, the same command resumes it."
             )
             before = self._translations_before(work)
             run_training(plan.recipe, locate, resume=True)
@@ -66,8 +65,9 @@ class Adaptation:
                 lost = round(scores["before"]["chrf"] - scores["after"]["chrf"], 2)
                 publish(_with_origin(bundle, bundle.manifest.origin | {LOST_CHRF: lost}), self.output)
             write_held_out(self.split.held_out, before, after, self.output)
-        counts = {"trained": len(plan.learnt), "held_out": len(before), "skipped": dict(skipped)}
-        return {"model": str(self.output), "base": self.base, **scores, **counts}
+        names = {"model": str(self.output), "base": self.base, "translations": str(self.output / HELD_OUT)}
+        counts = {"trained": len(plan.learnt), "held_out": len(before), "unread": plan.unread}
+        return {**names, **scores, **counts, "skipped": dict(plan.skipped)}
 
     @property
     def _sources(self) -> list[str]:

@@ -38,7 +38,7 @@ def test_the_latest_translation_of_a_sentence_counts(split):
 
 def test_a_large_memory_is_sampled_and_its_order_does_not_choose_what_is_held_out(split):
     found = split(PAIRS, max_pairs=150)
-    assert (len(found.training), found.skipped["beyond the sample"]) == (120, 150)
+    assert (len(found.training), found.unsampled) == (120, 150)
     assert sources(found.held_out) == sources(split(PAIRS[::-1]).held_out)
 
 
