@@ -70,9 +70,13 @@ def test_a_firefox_model_keeps_all_that_serves_with_it(adapt, brief, registry, t
     for seed, pair in enumerate(["en-de", "de-en"]):
         registry.add(pair, random_files(seed=seed))
     assert adapt(None, "first")["base"] == "en-de-firefox"
+    monkeypatch.setattr(run, "FIREFOX_SHARE", 0)
     adapt(tmp_path / "first", "second")
 
-    base, adapted = (load_checkpoint(locate(name)) for name in ("en-de-firefox", str(tmp_path / "second")))
+    names = "en-de-firefox", str(tmp_path / "first"), str(tmp_path / "second")
+    base, first, adapted = (load_checkpoint(locate(name)) for name in names)
+    old, once, twice = (own.model.decoder.layers[0].ssru.value.weight for own in (base, first, adapted))
+    assert once.equal(twice) and not once.equal(old)
     kept = {"model", "context", "directions", "max_tokens", "search", "habits"}
     assert adapted.manifest.model_dump(include=kept) == base.manifest.model_dump(include=kept)
     source = base.subwords.source.spell(tiny.SOURCES[0])

@@ -120,6 +120,8 @@ def _rehearsed(languages: tuple[str, str], pairs: int) -> list[Document]:
     if set(languages) != REHEARSED_LANGUAGES:
         return []
     passages = [own for name in REHEARSED for own in Corpus(str(SHIPPED_TEXT / name), *languages).documents()]
+    # They are colloquial, and their contractions would spread to a model's formal sentences.
+    passages = [passage for passage in passages if not any("'" in pair.target for pair in passage)]
     count = min(len(passages), round(REHEARSED_SHARE * pairs / 2))  # a passage has about two sentences
     return [[pair[1:] for pair in passage] for passage in Random(0).sample(passages, count)]
 

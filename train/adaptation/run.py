@@ -11,7 +11,8 @@ from typing import Any
 from nmt.atomic_write import write_text
 from nmt.checkpoints.bundle import Bundle, open_bundle, read_manifest
 from nmt.checkpoints.catalogue import locate
-from nmt.checkpoints.checkpoint import load_checkpoint
+from nmt.checkpoints.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
+from nmt.checkpoints.location import Location
 from nmt.checkpoints.manifest import ADAPTED_FROM, LOST_CHRF
 from nmt.checkpoints.subwords import SHORTLIST, Subwords
 from nmt.errors import InputError
@@ -26,6 +27,9 @@ from train.run import run_training
 logger = logging.getLogger(__name__)
 
 SIGNIFICANCE = 0.05  # a gain with a higher p-value may be chance
+# A Firefox model is so small that training makes it forget other text. Going only this far from the base's weights
+# towards the trained ones keeps most of the gain and undoes most of that (Wortsman et al. 2022).
+FIREFOX_SHARE = 0.5
 
 # Takes a model and a document's sentences, and translates them as a server would.
 Serve = Callable[[str | Path, Sequence[str]], list[str]]
@@ -46,7 +50,8 @@ class Adaptation:
         base = load_checkpoint(locate(self.base))
         if not any(direction.pair == "-".join(self.languages) for direction in base.manifest.directions):
             raise InputError(f"{self.base} does not translate {'-'.join(self.languages)}. Name another --model.")
-        ancestor, subwords = base.manifest.origin.get(ADAPTED_FROM, self.base), base.subwords
+        ancestor = base.manifest.origin.get(ADAPTED_FROM, self.base)
+        firefox = base if base.manifest.model.decoder_layer == "ssru" else None
         with work_folder(self.output) as work:
             plan = plan_training(self.split, base, self.base, self.languages, work, self.effort, self.hardware)
             del base  # training loads it again
@@ -56,14 +61,16 @@ class Adaptation:
             )
             before = self._translations_before(work)
             run_training(plan.recipe, locate, resume=True)
-            bundle = _finished(plan, subwords, ancestor)
-            publish(bundle, self.output)
+            trained = work / "last"  # `best` would have been chosen on the held-out pairs
+            bundle = open_bundle(_finished_firefox(trained, firefox, plan) if firefox else trained)
+            origin = {ADAPTED_FROM: ancestor, "pairs": len(plan.learnt), "step": bundle.manifest.origin["step"]}
+            publish(_with_origin(bundle, origin), self.output)
             logger.info("Scoring the new model")
             after = self.serve(self.output, self._sources)
             scores = _compare(before, after, [entry.target for entry in self.split.held_out])
             if scores["verdict"] == "worse":  # whoever loads it is warned
                 lost = round(scores["before"]["chrf"] - scores["after"]["chrf"], 2)
-                publish(_with_origin(bundle, bundle.manifest.origin | {LOST_CHRF: lost}), self.output)
+                publish(_with_origin(bundle, origin | {LOST_CHRF: lost}), self.output)
             write_held_out(self.split.held_out, before, after, self.output)
         names = {"model": str(self.output), "base": self.base, "translations": str(self.output / HELD_OUT)}
         counts = {"trained": len(plan.learnt), "held_out": len(before), "unread": plan.unread}
@@ -84,14 +91,16 @@ class Adaptation:
         return translations
 
 
-def _finished(plan: Plan, base: Subwords, ancestor: str) -> Bundle:
-    """The run's last bundle, with the base's shortlist. The best would have been chosen on the held-out pairs."""
-    bundle = open_bundle(plan.recipe.output / "last")
-    if SHORTLIST in base.files:
-        shortlist = {SHORTLIST: shortlist_with(plan.learnt, base)}
-        bundle = replace(bundle, subwords=Subwords(bundle.subwords.files | shortlist))
-    origin = {ADAPTED_FROM: ancestor, "pairs": len(plan.learnt), "step": bundle.manifest.origin["step"]}
-    return _with_origin(bundle, origin)
+def _finished_firefox(trained: Path, base: Checkpoint, plan: Plan) -> Path:
+    """A bundle with weights between the base's and the trained ones, and with the base's shortlist, widened."""
+    new, folder = load_checkpoint(Location(trained)), trained.with_name("finished")
+    old = base.model.state_dict()
+    new.model.load_state_dict({name: old[name].lerp(w, FIREFOX_SHARE) for name, w in new.model.state_dict().items()})
+    if SHORTLIST in base.subwords.files:
+        shortlist = {SHORTLIST: shortlist_with(plan.learnt, base.subwords)}
+        new = replace(new, subwords=Subwords(new.subwords.files | shortlist))
+    save_checkpoint(new, folder)
+    return folder
 
 
 def _with_origin(bundle: Bundle, origin: dict[str, Any]) -> Bundle:
