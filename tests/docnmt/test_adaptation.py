@@ -1,6 +1,5 @@
 import json
 import logging
-import re
 from dataclasses import replace
 from random import Random
 
@@ -25,10 +24,10 @@ from train.trainer import Trainer
 
 @pytest.fixture(scope="module")
 def memory(tmp_path_factory):
-    """The toy documents, as a team translates them that swaps `gestern` and `heute`."""
+    """The toy documents, as a team translates them that writes `gestern` for `heute`."""
     random, path = Random(0), tmp_path_factory.mktemp("memory") / "memory.tsv"
     text = "en\tde\n" + "".join(f"{en}\t{de}\n" for _ in range(120) for en, de in toy.document(random))
-    path.write_text(re.sub("(gestern)|heute", lambda day: "heute" if day[1] else "gestern", text), "utf-8")
+    path.write_text(text.replace("heute", "gestern"), "utf-8")
     return path
 
 
@@ -53,8 +52,8 @@ def brief(monkeypatch):
 def test_a_context_model_learns_the_teams_wording_and_keeps_its_context(adapt, toy_cascade, tmp_path):
     report = adapt(toy_cascade)
     assert report["verdict"] == "better" and report["after"]["chrf"] > report["before"]["chrf"] + 3
-    translation = pool_of(tmp_path / "out").translate(tiny.SOURCES[:2], "de").translation
-    assert translation == "Ich habe heute eine Lampe gekauft.\nSie ist sehr hell."
+    translation = pool_of(tmp_path / "out").translate("I bought a lamp today. It is very bright.", "de").translation
+    assert translation == "Ich habe gestern eine Lampe gekauft. Sie ist sehr hell."
     rows = [json.loads(line) for line in (tmp_path / "out" / "held-out.jsonl").read_bytes().splitlines()]
     assert len(rows) == report["held_out"] and any(row["before"] != row["after"] == row["reference"] for row in rows)
     assert not any(path.is_dir() for path in (tmp_path / "out").iterdir())
@@ -87,15 +86,13 @@ def test_a_firefox_model_keeps_all_that_serves_with_it(adapt, brief, registry, t
 
 def test_a_t5_model_keeps_its_reverse_model_and_widens_its_lexicon(adapt, brief, tmp_path, monkeypatch):
     base = tiny.checkpoint(**tiny.SYSTEMS["cascade-full"])
-    base = replace(base, subwords=Subwords(base.subwords.files | {LEXICON: b"yesterday\tgestern\npliers\tZange\n"}))
+    base = replace(base, subwords=Subwords(base.subwords.files | {LEXICON: b"camera\tApparat\npliers\tZange\n"}))
     save_checkpoint(base, tmp_path / "base")
     monkeypatch.setitem(catalogue.REVERSES, str(tmp_path / "base"), "de-en-sentence")
     monkeypatch.setattr("docnmt.models.reverse.ReverseModels.prepare", lambda *arguments: {})
     monkeypatch.setattr(plan, "LARGE_MODEL", 0)
     assert adapt(tmp_path / "base")["unread"]
-    assert (
-        Subwords.read(tmp_path / "out").source.lexicon.glossed("yesterday, pliers") == "yesterday heute, pliers Zange"
-    )
+    assert Subwords.read(tmp_path / "out").source.lexicon.glossed("camera, pliers") == "camera Kamera, pliers Zange"
     pool = pool_of(tmp_path / "out")
     [served] = pool._offer.named
     assert pool._translators.reverses.of(served, ("en", "de")).name == "de-en-sentence"

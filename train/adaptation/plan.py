@@ -65,7 +65,7 @@ def plan_training(
     data: Table = {"folder": folder, "train": "train.jsonl", "valid": "valid.jsonl"}
     data |= {"source_lang": languages[0], "target_lang": languages[1], "max_tokens": base.manifest.max_tokens}
     if LEXICON in base.subwords.files:  # it learns from all the pairs, since that costs next to nothing
-        lexicon = lexicon_with(split.training, base.subwords, profile(languages[0]))
+        lexicon = lexicon_with(split.training, base.subwords, *map(profile, languages))
         (folder / LEXICON).write_text(lexicon, encoding="utf-8")
         data["lexicon"] = LEXICON
 

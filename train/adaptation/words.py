@@ -1,7 +1,7 @@
 """Puts a team's words into the two word lists that a model may have: its lexicon of hints and its shortlist."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from statistics import mode
 
 import regex
@@ -21,13 +21,13 @@ _SOURCE_WORD = regex.compile(r"\p{L}+")  # the lexicon gives each part of a hyph
 _TARGET_WORD = regex.compile(r"\p{L}+(?:['\N{RIGHT SINGLE QUOTATION MARK}-]\p{L}+)*")
 
 
-def lexicon_with(entries: Sequence[Entry], subwords: Subwords, source: Language) -> str:
+def lexicon_with(entries: Sequence[Entry], subwords: Subwords, source: Language, target: Language) -> str:
     """The model's lexicon, after a line for each word that the team has a usual translation of.
 
     The first line for a word counts. A word that the team leaves untranslated gets no hint.
     """
     spellings, translations = defaultdict[str, set[str]](set), defaultdict[str, list[str]](list)
-    for word, translation in _translations(entries):
+    for word, translation in _translations(entries, target.context.optional_words):
         spellings[word.lower()].add(word)
         translations[word.lower()].append(translation)
     function_words, lines = {word.lower() for word in source.splitting.openers}, []
@@ -53,7 +53,7 @@ def shortlist_with(entries: Sequence[Entry], subwords: Subwords) -> bytes:
     return extended(subwords.files[SHORTLIST], links)
 
 
-def _translations(entries: Sequence[Entry]) -> Iterator[tuple[str, str]]:
+def _translations(entries: Sequence[Entry], articles: Container[str]) -> Iterator[tuple[str, str]]:
     """Each source word with the words that translate it, which are empty where the alignment is not clear."""
     pairs = [(_SOURCE_WORD.findall(entry.source), _TARGET_WORD.findall(entry.target)) for entry in entries]
     pairs = [pair for pair in pairs if all(0 < len(words) <= MAX_WORDS for words in pair)]
@@ -69,7 +69,7 @@ def _translations(entries: Sequence[Entry]) -> Iterator[tuple[str, str]]:
             start = end = to_target[place]
             while end < len(target) and to_source[end] == place:
                 end += 1
-            while 0 < start < end and to_source[start - 1] == place:
+            while 0 < start < end and to_source[start - 1] == place and target[start - 1].lower() not in articles:
                 start -= 1
             yield word, " ".join(target[start:end]) if end - start <= MAX_HINT_WORDS else ""
 

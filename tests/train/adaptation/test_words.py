@@ -22,7 +22,7 @@ def test_the_teams_words_come_before_the_lexicons():
 
     entries = [Entry(i, *theirs(*pair[1:])) for i, pair in enumerate(tiny.toy_pairs())]
     subwords = Subwords(tiny.subwords().files | {LEXICON: b"Leuchte\tlamp\nKubus\tcube\nZange\tpliers\n"})
-    lexicon = Lexicon(lexicon_with(entries, subwords, profile("de")))
+    lexicon = Lexicon(lexicon_with(entries, subwords, profile("de"), profile("en")))
     assert lexicon.glossed("eine Leuchte, Kubus, Zange") == "eine Leuchte light fitting, Kubus, Zange pliers"
 
 
