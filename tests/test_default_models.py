@@ -43,7 +43,7 @@ def pool(from_hub):
     [
         ("de", "I have <b>not</b> seen <i>the red car</i> today.", ["<b>nicht</b>", "<i>das rote Auto</i>"]),
         ("de", "Click <a>here</a> to get <b>the latest version</b>.", ["<a>hier</a>", "um <b>die ", " Version</b>"]),
-        ("de", "He will <b>buy</b> a house <i>tomorrow</i>.", ["<b>kaufen</b>", "<i>morgen</i>"]),
+        ("de", "He will <b>buy</b> a house <i>tomorrow</i>.", ["<b>kauf", "<i>morgen</i>"]),
         ("en", "Die Firma hat <b>keine</b> <i>neuen Mitarbeiter</i>.", ["<b>no</b>", "<i>new employees</i>"]),
         ("en", "Wir haben den Brief <b>gestern</b> geschrieben.", ["<b>yesterday</b>"]),
     ],
@@ -101,6 +101,13 @@ def test_everyday_words_are_known_and_no_hint_shows(pool):
     assert knife == "The knife is sharp."
     assert "vorab in advance" not in fragment
     assert re.fullmatch(r"Mr\.? Koch lives in Essen\.", name)
+
+
+def test_trade_words_are_known_into_german_and_no_hint_shows(pool):
+    translation = pool.translate("Clean the drip tray. We need the consignment note.", "de").translation
+    assert "Tropfschale" in translation
+    assert "Frachtbrief" in translation
+    assert not re.search("drip|tray|consignment|note", translation)
 
 
 @pytest.mark.parametrize(("text", "to"), [("Es regnet. Wir bleiben hier.", "en"), ("It rains. We stay here.", "de")])

@@ -164,8 +164,8 @@ class Recipe(Config):
             raise ValueError(
                 "without selected or synthetic examples, training.anchor = 1 only copies the base; lower it"
             )
-        if self.data.mined and not self.examples.needs_tagger:
-            raise ValueError("data.mined needs examples.selected or examples.synthetic")
+        if self.data.mined and not (self.examples.needs_tagger or self.examples.hinted):
+            raise ValueError("data.mined needs examples.selected or examples.synthetic, or examples.hinted")
         if self.base and self.base.decoder_only and not self.base.adapter_rank:
             raise ValueError("base.decoder_only needs a base.adapter_rank above 0")
         if self.model.readout and not self.training.reconstructed:

@@ -29,7 +29,7 @@ Documents = Sequence[Sequence[Pair]]
 # context has only a pronoun for the thing.
 SELF_CONTAINED, CHAINED = 0.15, 0.15
 UNMARKED = {Referent.SIE, Referent.MAN}  # what a sentence gets when it has no context
-ENTRIES = 0.2  # of the lexicon, for each hinted sentence
+ENTRIES = 0.04  # of the lexicon, for each hinted sentence
 MAX_CHARACTERS = 100  # per sentence of a synthetic example, to keep training fast
 
 
