@@ -81,7 +81,7 @@ def test_er_and_sie_follow_what_they_stand_for(pool, text, pronoun):
     [
         ("I bought a lamp.", "Ich kaufte eine Lampe.", "It is very bright.", "Es ist sehr hell.", "Sie ist sehr hell."),
         ("I bought a book.", "Ich kaufte ein Buch.", "It is very old.", "Es ist sehr alt.", "Es ist sehr alt."),
-        ("Here is the key.", "Hier ist der Schlüssel.", "Keep it at {x}.", "Bewahre es in {x}.", "Bewahre ihn in {x}."),
+        ("Here is the key.", "Hier ist der Schlüssel.", "Put it in {x}.", "Tun Sie es in {x}.", "Tun Sie ihn in {x}."),
         ("I bought a lamp.", "Ich kaufte eine Lampe.", "It is hard to say.", "Es ist schwer.", "Es ist schwer."),
     ],
 )
