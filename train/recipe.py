@@ -15,6 +15,7 @@ from pydantic import (
 
 from nmt.config import Config
 from nmt.context.windows import ContextConfig
+from nmt.habits import MeaningLimits
 from nmt.languages.codes import corpus_code
 from nmt.model.config import Shape
 from nmt.search_options import SearchOptions
@@ -92,6 +93,7 @@ class Base(Config):
     adapter_rank: NonNegativeInt = 0  # 0 trains every weight
     decoder_only: bool = False  # adapt only the final decoder, so that no gradient is computed for the other stacks
     half_precision: bool = False  # store the adapters in 16 bits
+    meaning: MeaningLimits | None = None  # in place of the base's, since training can make a model surer of itself
 
 
 class Training(Config):

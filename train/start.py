@@ -89,7 +89,7 @@ def _from_base(recipe: Recipe, wanted: Base, base: Checkpoint, location: Locatio
         directions=directions,
         max_tokens=recipe.data.max_tokens,
         search=recipe.search or base.manifest.search,
-        habits=base.manifest.habits,
+        habits=base.manifest.habits.model_copy(update={"meaning": wanted.meaning or base.manifest.habits.meaning}),
         origin={"base_digest": _digest(base)},
     )
     # The base's shortlist would hide the words that training teaches, so the new model has none.

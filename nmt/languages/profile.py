@@ -125,6 +125,7 @@ class Commands:
     pattern: Pattern = NEVER  # the whole command, with the groups `verb` and `object`
     verb_first: bool = True
     articles: Words = frozenset()  # in small letters
+    infinitive: Pattern = NEVER  # the end of a label that may be a verb, and so cannot serve as an object
     as_object: Callable[[str], str] = str  # a noun phrase in the case that such a verb takes
 
 

@@ -74,7 +74,8 @@ class SetPhrases:
                 )
             )
             segment = with_edits(segment, in_translation, in_source).model_copy(update={"origin": "model"})
-        return with_shortcut(segment, parts.shortcut) if parts.shortcut else segment
+        segment = with_shortcut(segment, parts.shortcut) if parts.shortcut else segment
+        return segment.model_copy(update={"source": sentence}) if parts.is_object else segment
 
     def _label(self, text: str) -> str | None:
         if len(text) > MAX_LABEL_CHARACTERS:
@@ -97,7 +98,10 @@ class SetPhrases:
         marks = regex.sub(r"^[\p{L} ]*\p{L}", "", after)
         verb_first = self._target.commands.verb_first
         opening, ending = (f"{command.verb} ", "") if verb_first else ("", f" {command.verb}")
-        noun = self._label(thing) if self._source.spelling.capitalises_nouns else None  # or the label may be a verb
+        # A model takes a lone word in small letters for the rest of a sentence.
+        thing = capitalise(thing) if len(capitalise(thing)) == len(thing) else thing
+        label = self._label(thing)
+        noun = None if label and regex.search(self._target.commands.infinitive, label) else label
         return Parts(thing, noun, (before, head + opening), (after, ending + marks), True)
 
     def _as_object(self, segment: Segment) -> Segment:

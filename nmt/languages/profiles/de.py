@@ -255,6 +255,7 @@ PROFILE = Language(
         r" (?P<verb>(?:neu )?\p{Ll}+)\.?",
         verb_first=False,
         articles=words("der die das ein eine"),
+        infinitive=r"(?:en|[lr]n)$|^Rückgängig$|^Zu",
         as_object=lambda text: regex.sub(r"^(\p{Lu}\p{Ll}+e)r(?= \p{Lu}[\w-]+$)", r"\1n", text),
     ),
     context=ContextWords(

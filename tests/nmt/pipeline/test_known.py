@@ -137,9 +137,11 @@ def test_the_sentence_after_a_salutation_begins_as_the_target_wants():
 @pytest.mark.parametrize(
     ("pair", "text", "read", "written", "expected"),
     [
-        ("en-de", "Add new user…", "new user", "Neuer Benutzer", "Neuen Benutzer hinzufügen…"),
-        ("en-de", "_Delete lamp", "lamp", "Die Lampe.", "_Lampe löschen"),
+        ("en-de", "Add new user…", "New user", "Neuer Benutzer", "Neuen Benutzer hinzufügen…"),
+        ("en-de", "_Delete lamp", "Lamp", "Die Lampe.", "_Lampe löschen"),
         ("de-en", "2. Lampe einschalten.", "Lampe", "The lamp", "2. Switch on lamp."),
+        ("en-de", "Delete profile", None, "", "Profil löschen"),
+        ("en-de", "Delete copy", "Copy", "Kopie", "Kopie löschen"),
         ("de-en", "Benutzer bearbeiten", None, "", "Edit user"),
     ],
 )
