@@ -39,10 +39,9 @@ class Metrics:
         )
         self._segments = Counter("docnmt_segments", "Sentences in finished translations.", ["model"], registry=registry)
         self._warnings = Counter("docnmt_warnings", "Warnings in finished translations.", ["model"], registry=registry)
-        self._key_seconds = Summary("docnmt_key_request_seconds", "Each key's requests.", ["key"], registry=registry)
-        self._key_sentences = Counter(
-            "docnmt_key_sentences", "Sentences accepted for a key.", ["key"], registry=registry
-        )
+        self.by_key = by_key = CollectorRegistry()  # the names may be people's, so only a caller with a key sees these
+        self._key_seconds = Summary("docnmt_key_request_seconds", "Each key's requests.", ["key"], registry=by_key)
+        self._key_sentences = Counter("docnmt_key_sentences", "Sentences accepted for a key.", ["key"], registry=by_key)
         registry.register(_QueueCollector(pool))
         registry.register(_JobCollector(job_totals))
         ProcessCollector(registry=registry)

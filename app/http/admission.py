@@ -110,6 +110,12 @@ class Admission:
 
         return APIRouter(route_class=Route, **options)
 
+    def has_key(self, request: Request) -> bool:
+        """Whether a request to an open route has a valid key all the same."""
+        with suppress(HTTPException):
+            return bool(self._keys.owner(header_key(request)))
+        return False
+
     def admit(self, request: Request, key: str) -> None:
         """Check a key that came in the body, and take a slot for the request. Call it on the event loop."""
         self._keys.owner(key)

@@ -1,7 +1,7 @@
 """The list of models, the health checks and the metrics. None of these routes needs a key."""
 
 from anyio import CapacityLimiter, to_thread
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from app.http.errors import documented_errors
@@ -33,9 +33,11 @@ def routes(state: AppState) -> APIRouter:
         return Status(status="ready")
 
     @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
-    async def metrics() -> Response:
-        """For Prometheus."""
+    async def metrics(request: Request) -> Response:
+        """For Prometheus. A request with a key also gets the figures for each key."""
         content = await to_thread.run_sync(generate_latest, state.metrics.registry, limiter=scrapes)
+        if state.admission.has_key(request):
+            content += generate_latest(state.metrics.by_key)
         return Response(content, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     return router

@@ -103,8 +103,11 @@ def test_an_operator_sees_who_loads_the_server_and_withdraws_one_key(serve, file
     assert names == [None, "anna", "anna", "ben", "ben", "ben", None]
     assert server.events("Job accepted")[0]["key_name"] == "anna"
     until(lambda: client.get(job, headers=anna).json()["status"] == "done")
+    assert "anna" not in server.client.get("/metrics").text
+    server.client.headers["X-API-Key"] = ANNA
     assert [server.metric("docnmt_key_sentences_total", key=name) for name in ("anna", "ben")] == [2, 4]
     assert server.metric("docnmt_key_request_seconds_count", key="ben") == 3
+    del server.client.headers["X-API-Key"]
 
     file.write_text(f"Anna Miller {ANNA}\n")
     assert client.post("/jobs", json=request, headers=ben).status_code == 401
