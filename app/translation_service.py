@@ -38,11 +38,12 @@ class TranslationService:
         options, survey = submission.options, submission.survey()
         if not accepted and options.kind != "sentences":
             self._check_ends(survey)
-        others = file_bytes(len(submission.content), options.format) + entries_bytes(options.glossary, options.memory)
+        others = file_bytes(len(submission.content), options.format)
+        others += entries_bytes(options.glossary, options.memory, options.corrections)
         room.reserve(others + document_bytes(survey, options.format))
         source = submission.parse()
         if isinstance(source, Document):  # only now is the text of a PDF, a sheet or a catalogue known
-            survey = replace(survey_text(words(source)), signs=0)
+            survey = replace(survey_text(words(source, with_repeats=options.separate_repeats)), signs=0)
             if not accepted:
                 self._check_ends(survey)
             room.reserve(others + document_bytes(survey))

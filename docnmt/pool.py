@@ -17,6 +17,7 @@ from docnmt.source_language import detected_split, refuse_foreign
 from nmt.bilingual.index import Indexes
 from nmt.bilingual.memories import Memory, load_memory
 from nmt.decoding.engine import Engine
+from nmt.document.corrections import check_corrections
 from nmt.document.split import Source, Split, words
 from nmt.errors import InputError
 from nmt.formats.document import Content
@@ -165,9 +166,11 @@ class ModelPool:
             limit=max_sentences,
             target=target,
             variant=variant_tag(target_lang, target),
+            separate_repeats=options.separate_repeats,
         )
         split: Split[Content] = detected_split(split_in, detection, sources)
         refuse_foreign(split.mixture, lambda: [pair[0] for pair in self._routes(None, target, None)])
+        check_corrections(options.corrections, split)
         pair = split.language, target
         route = cascade_route(self._offer, routes[pair], model) if options.reconstruct else routes[pair]
         open_route = partial(self._translators.open, route, options)

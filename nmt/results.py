@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, StringConstraints, model_validator
 
 from nmt.config import Config
 from nmt.search_options import MAX_BEAM_SIZE, MAX_LENGTH_PENALTY
@@ -32,6 +32,12 @@ class Options(Config):
     )
     memory: dict[Text, Text] = Field(
         default_factory=dict, fail_fast=True, description="Source sentence -> its translation, which is used as it is."
+    )
+    corrections: dict[NonNegativeInt, str] = Field(
+        default_factory=dict, fail_fast=True, description="A segment's index -> its final text. No other one changes."
+    )
+    separate_repeats: bool = Field(
+        False, description="Give each copy of a repeated label or message its own segment, to correct it alone."
     )
     formality: Formality = Field("auto", description="How the reader is addressed. `auto` follows the document's cues.")
     check: CheckLevel = Field("full", description="`rules` skips the check of meaning, which costs a model pass.")
@@ -95,8 +101,8 @@ class Segment(BaseModel):
     )
     warnings: list[str] = Field(default_factory=list, description="What a reader should check.")
     doubts: list[Doubt] = Field(default_factory=list, description="For each warning, its kind and its words.")
-    origin: Literal["model", "memory", "source"] = Field(
-        "model", description="`memory` for a translation memory's, and `source` for text that was left as it is."
+    origin: Literal["model", "memory", "correction", "source"] = Field(
+        "model", description="What wrote the translation; `source` for text that was left as it is."
     )
 
     def with_doubts(self, doubts: Iterable[Doubt]) -> Self:

@@ -15,7 +15,7 @@ SOURCE_COPIES = 6  # of a file or its XML: as it came, decoded, rewritten and in
 SIGN_BYTES = {"markdown": 2000, "epub": 1300, "json": 1000, "po": 1000, "text": 1000}  # the parser's objects
 OTHER_SIGN_BYTES = 500
 PDF_BYTES, PDF_COPIES = 50_000_000, 20  # its text is counted once it is known
-ENTRY_BYTES, ENTRY_CHARACTER_BYTES = 1000, 20  # of a glossary or a memory
+ENTRY_BYTES, ENTRY_CHARACTER_BYTES = 1000, 20  # of a glossary, a memory or corrections
 PAIRS_COPIES = 25  # of a file that is read into pairs
 
 
@@ -30,8 +30,8 @@ def file_bytes(size: int, format: Format) -> int:
     return PDF_BYTES + PDF_COPIES * size if format == "pdf" else SOURCE_COPIES * size
 
 
-def entries_bytes(*tables: Mapping[str, str]) -> int:
-    lengths = (len(source) + len(target) for table in tables for source, target in table.items())
+def entries_bytes(*tables: Mapping[str, str] | Mapping[int, str]) -> int:
+    lengths = (len(str(source)) + len(target) for table in tables for source, target in table.items())
     return sum(ENTRY_BYTES + ENTRY_CHARACTER_BYTES * length for length in lengths)
 
 

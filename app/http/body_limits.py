@@ -13,7 +13,7 @@ from nmt.results import MAX_TERMS
 
 MIN_BYTES_PER_SECOND = 10_000
 CHUNK_BYTES = 2**20
-EXTRA_VALUES = 100  # allowed in a JSON body, in addition to its sentences, its memory and its glossary
+EXTRA_VALUES = 100  # allowed in a JSON body, in addition to its sentences, memory, corrections and glossary
 
 
 @dataclass
@@ -49,7 +49,7 @@ class JsonLimits:
             raise HTTPException(422, f"The JSON is nested too deeply, or has over {EXTRA_VALUES} lists and objects.")
         if counts[":"] > self.max_sentences + MAX_TERMS + EXTRA_VALUES:
             limits = f"The limit for a glossary is {MAX_TERMS:,} terms, and for a memory {self.max_sentences:,} entries"
-            raise HTTPException(422, f"The JSON has too many fields. {limits}.")
+            raise HTTPException(422, f"The JSON has too many fields. {limits}, of which each correction takes one.")
         if counts[","] - counts[":"] > self.max_sentences + EXTRA_VALUES:
             raise HTTPException(413, f"The JSON has too many values. The limit is {self.max_sentences:,} sentences.")
 

@@ -50,7 +50,7 @@ class TranslationStream(StreamingResponse):
         self._models = ExitStack()
         lines = _lines(self._models.enter_context(plan.begin(progress)), metrics, held=plan.split.warns_on_rendering)
         # The second header tells nginx not to buffer the stream.
-        headers = {"X-Docnmt-Segments": str(len(plan.split.sentences)), "X-Accel-Buffering": "no"}
+        headers = {"X-Docnmt-Segments": str(len(plan.split.order)), "X-Accel-Buffering": "no"}
         super().__init__(lines, headers=headers, media_type=NDJSON)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -11,9 +11,11 @@ from pydantic_core import from_json
 
 from app.submission import Submission, SubmissionOptions, TranslationRequest
 from docnmt import ModelInfo, Translation
+from nmt.checkpoints.downloads import Download
 from nmt.formats.registry import MAX_FILE_BYTES, Format, TextFormat, checked, format_of
-from nmt.languages.codes import language_name
+from nmt.languages.codes import is_right_to_left, language_name
 from nmt.languages.pairs import Pair
+from nmt.languages.profile import profile
 
 
 class DocumentRequest(TranslationRequest):
@@ -45,7 +47,7 @@ class FileRequest(TranslationRequest):
     )
     details: bool = Field(False, description="Answer with JSON that has the segments, and the file in Base64.")
 
-    @field_validator("glossary", "memory", mode="before")
+    @field_validator("glossary", "memory", "corrections", mode="before")
     @classmethod
     def _from_json(cls, value: Any) -> Any:
         return from_json(value) if isinstance(value, str) else value
@@ -75,9 +77,23 @@ class LanguageInfo(BaseModel):
         return [cls(code=code, name=language_name(code), targets=targets[code]) for code in sorted(targets)]
 
 
+class LanguageFeatures(BaseModel):
+    formality: bool = Field(description="Whether `formality` changes a translation into it.")
+    variants: list[str] = Field(description="The values of `target_lang` that choose one of its spellings.")
+    right_to_left: bool
+
+    @classmethod
+    def of(cls, code: str) -> Self:
+        language = profile(code)
+        has_formality = language.addressing.rewrite is not None
+        return cls(formality=has_formality, variants=list(language.variants), right_to_left=is_right_to_left(code))
+
+
 class Models(BaseModel):
     models: list[ModelInfo]
     languages: list[LanguageInfo]
+    features: dict[str, LanguageFeatures] = Field(description="By a language's code.")
+    downloads: list[Download] = Field(description="The models that this server is downloading now.")
 
 
 class Status(BaseModel):

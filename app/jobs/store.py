@@ -59,11 +59,12 @@ class JobStore:
             "target_lang": plan.split.variant or plan.target_lang,
         }
         terms = submission.options.model_copy(update=chosen).model_dump_json().encode()
-        sentences = plan.split.sentences
+        sentences, order = plan.split.sentences, plan.split.order
         characters, total = sum(map(len, sentences)), sum(1 for sentence in sentences if sentence.strip())
         state = {"model": plan.model, "status": "queued", "done": 0, "total": total, "characters": characters}
         parts: dict[Kind, bytes] = {"terms": terms, "document": submission.content}
-        return self._add(owner, state, parts, result_bytes(characters, len(sentences)))
+        written = sum(len(sentences[n]) for n in order) + sum(map(len, plan.options.corrections.values()))
+        return self._add(owner, state, parts, result_bytes(written, len(order)))
 
     def add_done(self, owner: str, result_of: JobResult) -> Job:
         """Store a finished translation as a job, so that any replica can serve it."""

@@ -5,8 +5,9 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from app.http.errors import documented_errors
-from app.http.schemas import LanguageInfo, Models, Status
+from app.http.schemas import LanguageFeatures, LanguageInfo, Models, Status
 from app.state import AppState
+from nmt.checkpoints.downloads import downloads
 
 
 def routes(state: AppState) -> APIRouter:
@@ -15,8 +16,10 @@ def routes(state: AppState) -> APIRouter:
 
     @router.get("/models")
     def models() -> Models:
-        """The models on offer, what each runs on, and the languages."""
-        return Models(models=state.pool.describe(), languages=LanguageInfo.of_pairs(state.pool.pairs()))
+        """The models on offer, what each runs on, the languages, and the downloads under way."""
+        languages = LanguageInfo.of_pairs(state.pool.pairs())
+        features = {language.code: LanguageFeatures.of(language.code) for language in languages}
+        return Models(models=state.pool.describe(), languages=languages, features=features, downloads=downloads())
 
     @router.head("/healthz", include_in_schema=False)
     @router.get("/healthz")

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from nmt.checkpoints.downloads import downloading
 from nmt.checkpoints.hub_layout import CONFIG, TOKENIZER_CONFIG, WEIGHTS, read_json, tokenizer_settings, weight_files
 from nmt.checkpoints.subwords import IDS, SOURCE_MODEL, TARGET_IDS, TARGET_MODEL
 from nmt.errors import ModelError
@@ -30,7 +31,8 @@ def download(hub_id: str, revision: str | None) -> Path:
     logger.info("Downloading %s", hub_id)
     for weights in WEIGHTS:
         try:
-            folder = _snapshot(hub_id, revision, weights, offline=False)
+            with downloading(hub_id):
+                folder = _snapshot(hub_id, revision, weights, offline=False)
         except Exception as error:  # the client passes on its HTTP library's errors, which share no base class
             raise ModelError(
                 f"Cannot download {hub_id} from the Hugging Face hub: {_first_line(error)} Check the name, "

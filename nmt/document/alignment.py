@@ -29,7 +29,7 @@ class Query(NamedTuple):
 
 def align(queries: Sequence[Query], model: TextModel, heartbeat: Heartbeat) -> list[Range]:
     """Where each query's stretch has gone in its translation. The model is asked only where the text leaves a doubt."""
-    found = [_evident(query) if len(query.source) < MAX_CHARACTERS else _proportional(query) for query in queries]
+    found = [_evident(query) if _is_short(query) else _proportional(query) for query in queries]
     unclear = [number for number, known in enumerate(found) if not known]
     stretches = {number: _as_shown(queries[number]) for number in unclear}
     judged = zip(unclear, model.align(list(stretches.values()), heartbeat), strict=True)
@@ -41,6 +41,10 @@ def align(queries: Sequence[Query], model: TextModel, heartbeat: Heartbeat) -> l
     return [
         _with_punctuation(query, known or _proportional(query)) for known, query in zip(found, queries, strict=True)
     ]
+
+
+def _is_short(query: Query) -> bool:
+    return len(query.source) < MAX_CHARACTERS and len(query.translation) < 2 * MAX_CHARACTERS
 
 
 def _words(query: Query) -> list[Range]:

@@ -1,9 +1,10 @@
 """Putting a split document together again, as its segments come in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import accumulate, pairwise
 from typing import Generic
 
+from nmt.document.corrections import corrected
 from nmt.document.markup import Stretch
 from nmt.document.spans import Range
 from nmt.document.split import Split
@@ -20,46 +21,52 @@ class Assembly(Generic[Content]):
     Between the two it aligns the marked stretches, and can do so for many documents in one batch.
     """
 
-    def __init__(self, split: Split[Content]) -> None:
+    def __init__(self, split: Split[Content], corrections: Mapping[int, str]) -> None:
         self._split: Split[Content] = split
-        self._starts = [0, *accumulate(len(block.sentences) for block in split.blocks)]
-        self._received: list[Segment] = []
+        self._corrections = corrections
+        self._flat = [split.blocks[number] for number in split.places]
+        self._starts = [0, *accumulate(len(block.sentences) for block in self._flat)]
+        self._translated: list[Segment] = []  # by sentence
+        self._received: list[Segment] = []  # by their indexes in the result
         self._unplaced: dict[int, list[Stretch]] = {}  # by block, the stretches that `place` will be told about
         self._blocks: list[Block] = []
 
     @property
     def missing(self) -> int:
         """The number of segments that are still to come."""
-        return len(self._split.sentences) - len(self._received)
+        return len(self._split.sentences) - len(self._translated)
 
     def receive(self, segments: list[Segment]) -> list[tuple[Segment, Range]]:
         """Returns the marked stretches of the blocks that are now complete, apart from those in kept sentences."""
-        self._received += [self._split.kept(n) or segment for n, segment in enumerate(segments, len(self._received))]
-        self._unplaced, blocks, number = {}, self._split.blocks, len(self._blocks)
+        self._translated += [self._split.kept(n) or s for n, s in enumerate(segments, len(self._translated))]
+        order = self._split.order
+        while (index := len(self._received)) < len(order) and order[index] < len(self._translated):
+            self._received.append(self._segment(index))
+        self._unplaced, blocks, number = {}, self._flat, len(self._blocks)
         while number < len(blocks) and self._starts[number + 1] <= len(self._received):
             self._unplaced[number] = blocks[number].stretches()
             number += 1
         marked = ((self._starts[n] + i, part) for n, parts in self._unplaced.items() for i, part in parts)
-        return [(self._received[place], part) for place, part in marked if place not in self._split.mixture.others]
+        return [(self._received[place], part) for place, part in marked if not self._is_kept(place)]
 
     def place(self, places: Iterator[Range]) -> None:
         """Takes, for each of those stretches, where it has gone in the translation."""
         for number, stretches in self._unplaced.items():
             start, stop = self._starts[number : number + 2]
             translations = [segment.translation for segment in self._received[start:stop]]
-            kept = self._split.mixture.others
-            found = {(i, part): part if start + i in kept else next(places) for i, part in stretches}
-            rebuilt, emptied = self._split.blocks[number].rebuilt(translations, found)
+            found = {(i, part): part if self._is_kept(start + i) else next(places) for i, part in stretches}
+            rebuilt, emptied = self._flat[number].rebuilt(translations, found)
             self._blocks.append(rebuilt)
             for place in emptied:
-                self._warn(start + place, LOST_MARKUP)
+                if self._corrections.get(start + place) != "":
+                    self._warn(start + place, LOST_MARKUP)
 
     def final(self, start: int = 0) -> list[Segment]:
         """The segments from `start` on that will not change again.
 
         Placing markup may add a warning, so the segments of a block with markup are final only when it is complete.
         """
-        blocks, number = self._split.blocks, len(self._blocks)
+        blocks, number = self._flat, len(self._blocks)
         stop = self._starts[number] if number < len(blocks) and blocks[number].has_markup else len(self._received)
         return list(map(self._split.spelled_out, self._received[start:stop]))
 
@@ -75,6 +82,15 @@ class Assembly(Generic[Content]):
         for number, message in outcome.added if self._received else ():
             self._warn(min(self._starts[number], len(self._received) - 1), message)  # a block may have no sentence
         return whole
+
+    def _segment(self, index: int) -> Segment:
+        split, segment = self._split, self._translated[self._split.order[index]]
+        if (text := self._corrections.get(index)) is None:
+            return segment
+        return corrected(split.sentences[split.order[index]], text, split.symbols, segment.intermediate)
+
+    def _is_kept(self, index: int) -> bool:
+        return self._split.order[index] in self._split.mixture.others and index not in self._corrections
 
     def _warn(self, place: int, message: str) -> None:
         """The segment is copied, because a job may store it as it came."""

@@ -47,6 +47,7 @@ class _Mark:
     symbol: str = ""
     whole: bool = False  # it comes back as it is
     target: Range = (0, 0)
+    left_out: bool = False  # only a correction can lack a fixed span
 
 
 class FlatBlock:
@@ -98,6 +99,7 @@ class FlatBlock:
             self._set_target(mark, places, symbols)
         block = self._nest(self._marks, text, 0, len(text), dict.fromkeys(map(ord, symbols)))
         emptied = [m for m in self._all if m.target[0] == m.target[1] and self._text[slice(*m.source)].strip()]
+        emptied = [mark for mark in emptied if not mark.left_out]
         return block, {max(0, bisect_right(self._starts, mark.source[0]) - 1) for mark in emptied}
 
     def _flatten(self, block: Block) -> list[_Mark]:
@@ -149,9 +151,10 @@ class FlatBlock:
             yield number, stretch
 
     def _set_target(self, mark: _Mark, places: Mapping[Stretch, Range], symbols: dict[str, list[int]]) -> None:
-        if mark.symbol and symbols[mark.symbol]:
-            place = symbols[mark.symbol].pop()
-            mark.target = place, place + 1
+        if mark.symbol:
+            following, free = bisect_right(self._starts, mark.source[0]), symbols[mark.symbol]
+            mark.left_out = not free or (following < len(self._targets) and free[-1] >= self._targets[following][0])
+            mark.target = (0, 0) if mark.left_out else (free[-1], free.pop() + 1)
             return
         edges = []
         for side, (edge, stretch) in enumerate(zip(self._trimmed(mark), self._edges(mark), strict=True)):
@@ -177,6 +180,7 @@ class FlatBlock:
     def _nest(self, marks: list[_Mark], text: str, low: int, high: int, unwritten: dict[int, None]) -> Block:
         """Siblings must not overlap. Shorter marks are placed first, and each gets the longest part still free."""
         taken: list[Range] = []
+        marks = [mark for mark in marks if not mark.left_out]
         for mark in sorted(marks, key=lambda mark: mark.target[1] - mark.target[0] or len(text) + 1):
             mark.target = _free_part(mark.target, taken, low, high, text)
             insort(taken, mark.target)

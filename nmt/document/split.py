@@ -19,9 +19,12 @@ FOREIGN = "This seems to be in {}, and was not translated."
 Source = Document[Content] | Sequence[str]  # a parsed document, or its sentences already split
 
 
-def words(source: Source[Content]) -> str:
+def words(source: Source[Content], *, with_repeats: bool = False) -> str:
     """All of the text, without markup."""
-    return "\n".join(map(plain_text, source.blocks) if isinstance(source, Document) else source)
+    if not isinstance(source, Document):
+        return "\n".join(source)
+    texts = list(map(plain_text, source.blocks))
+    return "\n".join((texts[number] for number in source.places) if with_repeats and source.places else texts)
 
 
 class Split(Generic[Content]):
@@ -34,8 +37,9 @@ class Split(Generic[Content]):
         limit: float = math.inf,
         target: str = "",
         variant: str = "",
+        separate_repeats: bool = False,
     ) -> None:
-        """`limit` is on the number of sentences. With a `target`, sentences in other languages are kept."""
+        """`limit` is on the number of segments. With a `target`, sentences in other languages are kept."""
         self.language = language
         self.variant = variant  # the target's tag with its region, if its spelling is asked for
         self._source: Source[Content] = source
@@ -51,7 +55,14 @@ class Split(Generic[Content]):
                 )
                 self.sentences += self.blocks[-1].sentences
             self.symbols = symbols.texts
-        if len(self.sentences) > limit:
+        self.starts = [0, *accumulate(len(block.sentences) for block in self.blocks)]  # of the blocks' sentences
+        # A sentence is translated once. With `separate_repeats`, it then has a segment at each place of its block.
+        self.places: Sequence[int] = range(len(self.blocks))  # the number of the block at each place
+        self.order: Sequence[int] = range(len(self.sentences))  # the number of each segment's sentence
+        if separate_repeats and isinstance(source, Document) and source.places and len(self.sentences) <= limit:
+            self.places = source.places
+            self.order = [n for block in self.places for n in range(self.starts[block], self.starts[block + 1])]
+        if len(self.order) > limit:
             raise LimitError(f"The document is over the limit of {limit:,} sentences. Split it up.")
         if self.symbols and not safeguards:
             raise InputError("safeguards can be turned off only for documents without inline code.")
@@ -68,8 +79,7 @@ class Split(Generic[Content]):
         """A text for each of the document's sentences, in the groups within which they are context for each other."""
         if not (isinstance(self._source, Document) and self._source.unrelated):
             return [sentences]
-        starts = accumulate((len(block.sentences) for block in self.blocks), initial=0)
-        return [sentences[start:stop] for start, stop in pairwise(starts)]
+        return [sentences[start:stop] for start, stop in pairwise(self.starts)]
 
     def kept(self, number: int) -> Segment | None:
         """The sentence's segment, if it is left as it is because of its language."""
@@ -109,5 +119,4 @@ class Split(Generic[Content]):
     def _line_starts(self) -> Container[int]:
         if not self.blocks:
             return range(len(self.sentences))
-        starts = accumulate((len(block.sentences) for block in self.blocks), initial=0)
-        return {start + n for start, block in zip(starts, self.blocks, strict=False) for n in block.line_starts()}
+        return {start + n for start, block in zip(self.starts, self.blocks, strict=False) for n in block.line_starts()}

@@ -26,7 +26,14 @@ def gaps_after(text: str, spans: list[Range], translations: list[str]) -> list[s
         gap = text[end : following[0] if following else None]
         was_wide, is_wide = ends_in_wide_mark(text[start:end]), ends_in_wide_mark(translation)
         changes = following and gap in ("", " ") and was_wide != is_wide
-        gaps.append(("" if is_wide else " ") if changes else gap)
+        gap = ("" if is_wide else " ") if changes else gap
+        if not translation and gap == " " and following:  # a sentence that a correction removes takes one space along
+            gap = ""
+        elif not translation and (gap or not following):
+            last = next((n for n in reversed(range(len(gaps))) if translations[n] or gaps[n]), None)
+            if last is not None and gaps[last] == " ":
+                gaps[last] = ""
+        gaps.append(gap)
     return gaps
 
 

@@ -59,6 +59,16 @@ class Document(Generic[Content]):
     presplit: bool = False  # each line of a block is one sentence and is not split further
     unrelated: bool = False  # no block is context for another, as with the messages of a program
     warns: bool = False  # `render` may add warnings, so a stream must hold its segments back until the end
+    # If a block stands in several places, the number of the block at each place. `render` then takes a translation
+    # for each block, or else one for each place.
+    places: Sequence[int] = ()
+
+
+def by_place(translations: Sequence[Block], outcome: Outcome, places: Sequence[int]) -> tuple[Sequence[Block], Outcome]:
+    """The arguments of `render`, with a translation for each of the document's places."""
+    if len(translations) == len(places):
+        return translations, outcome
+    return [translations[number] for number in places], outcome.of_blocks(places)
 
 
 def plain_text(block: Block) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
-from nmt.formats.document import Block, Content, Document, Outcome, Span
+from nmt.formats.document import Block, Content, Document, Outcome, Span, by_place
 
 
 def without_repeats(document: Document[Content]) -> Document[Content]:
@@ -16,13 +16,11 @@ def without_repeats(document: Document[Content]) -> Document[Content]:
     numbers = [distinct.setdefault(_numbered(block, count()), len(distinct)) for block in document.blocks]
 
     def render(translations: Sequence[Block], outcome: Outcome) -> Content:
-        blocks = [
-            _tagged(translations[number], list(_spans(block)))
-            for number, block in zip(numbers, document.blocks, strict=True)
-        ]
-        return document.render(blocks, outcome.of_blocks(numbers))
+        translations, outcome = by_place(translations, outcome, numbers)
+        blocks = [_tagged(own, list(_spans(block))) for own, block in zip(translations, document.blocks, strict=True)]
+        return document.render(blocks, outcome)
 
-    return replace(document, blocks=list(distinct), render=render)
+    return replace(document, blocks=list(distinct), render=render, places=numbers)
 
 
 def _spans(block: Block) -> Iterator[Span]:

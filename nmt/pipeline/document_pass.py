@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, Protocol
 
 from nmt.bilingual.index import Index
 from nmt.document.assembly import Assembly
+from nmt.document.corrections import still_to_translate
 from nmt.document.spans import Range
 from nmt.document.split import Split
 from nmt.formats.document import Content
@@ -72,7 +73,7 @@ class Pass(Generic[Content]):
         memories: Sequence[Index] = (),
     ) -> None:
         self._translator, self._run = translator, translator.begin(options, progress)
-        texts = [split.to_translate for split in splits]
+        texts = [still_to_translate(options.corrections, split) for split in splits]
         self._written = chain.from_iterable(texts)  # those not yet assembled
         self._known = None
         if options.safeguards:
@@ -91,7 +92,7 @@ class Pass(Generic[Content]):
         self._sentences = [part for split, own in zip(splits, texts, strict=True) for part in split.by_context(own)]
         self._quotations = [Quotations(translator.languages) for _ in splits]
         self._variants = [split.variant for split in splits]
-        self.assemblies: list[Assembly[Content]] = [Assembly(split) for split in splits]
+        self.assemblies: list[Assembly[Content]] = [Assembly(split, options.corrections) for split in splits]
 
     def sections(self, sizes: Iterable[int] = (), earlier: Sequence[Section] = ()) -> Iterator[Section]:
         """Translates what follows the `earlier` sections, which come from an interrupted pass over these documents."""

@@ -64,7 +64,8 @@ class Translator:
         self, source: Source[Content], options: Options, progress: Progress | None = None
     ) -> tuple[Content, Translation]:
         """Returns the document in its own format, and its sentences."""
-        split = Split(source, self.direction.source_lang, safeguards=options.safeguards)
+        language = self.direction.source_lang
+        split = Split(source, language, safeguards=options.safeguards, separate_repeats=options.separate_repeats)
         contents, result = Pass(self, [split], options, progress).finish()
         return contents[0], result
 

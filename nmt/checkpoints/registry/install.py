@@ -11,6 +11,7 @@ from filelock import FileLock
 from nmt.atomic_write import remove_partial, replacing_folder
 from nmt.checkpoints.bundle import digest
 from nmt.checkpoints.cache import cache_folder
+from nmt.checkpoints.downloads import downloading
 from nmt.checkpoints.families.firefox_folder import read_firefox_files
 from nmt.checkpoints.registry.client import AHEAD_OF_TIME, ON_DEMAND, VARIABLE, Patience, Registry
 from nmt.checkpoints.registry.index import File, Files, Index, ModelFile, Release
@@ -115,12 +116,13 @@ def _download(pair: Pair, index: Index, release: Release, folder: Path, deadline
     name, model, files = firefox_name(pair), release.files.model, _local_files(release.files, pair_name(pair))
     megabytes = -(-model.uncompressed_size // 10**6)
     logger.info("Downloading %s (%d MB)", name, megabytes)
-    with progress_bar(f"Downloading {name}") as report:
+    with progress_bar(f"Downloading {name}") as report, downloading(name, model.uncompressed_size) as download:
         for file_name, (file, max_bytes) in files.items():
             with (folder / file_name).open("wb") as written:
                 for chunk in unpacked_chunks(index.url(file), max_bytes, deadline):
                     written.write(chunk)
-                    report(written.tell() // 10**6 if file is model else megabytes, megabytes, "MB")
+                    download.done = written.tell() if file is model else model.uncompressed_size
+                    report(download.done // 10**6 if file is model else megabytes, megabytes, "MB")
             if file is model:
                 _check_model(folder / file_name, model)
     try:

@@ -25,9 +25,10 @@ class Region:
     blocks: list[Block]
     write: Callable[[Sequence[Block]], str]
     newline: str = "\n"  # the line ending, and the prefix that keeps the next line in its list or quote
+    may_be_empty: bool = False  # otherwise the source stays where nothing can be written
 
     def changes(self, translated: Sequence[Block]) -> Iterator[Change]:
-        if list(translated) != self.blocks and (written := self.write(translated)):
+        if list(translated) != self.blocks and ((written := self.write(translated)) or self.may_be_empty):
             yield self.start, self.end, written.replace("\n", self.newline)
 
 
@@ -38,7 +39,13 @@ def inline_region(
     block = with_spans(read_inline(content, env), env["tags"])
     if has_prose(block):
         container = replace(container, spelling=container.spelling + _spelling(content))
-        yield Region(start, end, [block], lambda new: write_inline(without_spans(new[0]), container, env), newline)
+        # Without any text, an underline or a list's dash would change the meaning of the line above it.
+        blank = "&nbsp;" if container.kind == "setext" or newline.strip("\r\n") else ""
+
+        def write(new: Sequence[Block]) -> str:
+            return write_inline(without_spans(new[0]), container, env) or blank
+
+        yield Region(start, end, [block], write, newline, may_be_empty=True)
 
 
 def enclosed_region(content: str, start: int, closing: str, env: EnvType) -> Iterator[Region]:

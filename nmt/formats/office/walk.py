@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from nmt.errors import LimitError
 from nmt.formats.archive import Archive, Element, serialized
-from nmt.formats.document import Block, Document, Outcome, plain_text
+from nmt.formats.document import Block, Document, Outcome, by_place, plain_text
 from nmt.formats.office.proofing import Proofing
 
 MAX_INLINES = 500_000  # runs, tabs, pictures and the like; each becomes several Python objects
@@ -26,24 +26,27 @@ class Walk:
         self.archive, self.outcome, self.proofing = archive, outcome, Proofing.of(outcome)
         self.rendering = translations is not None
         self.blocks: list[Block] = []
-        self.number = 0  # of the block that was asked for last
+        self.places: list[int] = []  # for each of the `translations`, the number of its block
+        self.number = 0  # of the place that was asked for last
         self.parts: dict[str, bytes | Iterable[bytes]] = {}  # the rewritten ones
         self._translations = translations
-        self._shared: dict[Block, int] = {}
+        self._shared: dict[Block, int] = {}  # the numbers of blocks
+        self._single: dict[Block, int] = {}  # the numbers of places
         self._characters = self._inlines = 0
 
     def translate(self, block: Block) -> Block:
         """A repeated label is translated once. A repeated sentence is translated in each of its contexts."""
         text = plain_text(block)
-        if len(text) <= MAX_LABEL_CHARACTERS and not _SENTENCE_END.search(text):
-            return self.translate_once(block)
-        return self._translation(self._add(block))
+        is_label = len(text) <= MAX_LABEL_CHARACTERS and not _SENTENCE_END.search(text)
+        self.places.append(self._add_once(block) if is_label else self._add(block))
+        return self._translation(block, len(self.places) - 1)
 
     def translate_once(self, block: Block) -> Block:
         """For text whose copies must agree, such as a text box that is stored twice."""
-        if block not in self._shared:
-            self._shared[block] = self._add(block)
-        return self._translation(self._shared[block])
+        if block not in self._single:
+            self._single[block] = len(self.places)
+            self.places.append(self._add_once(block))
+        return self._translation(block, self._single[block])
 
     def translate_text(self, text: str) -> str:
         """For plain text outside a paragraph, such as alt text."""
@@ -75,23 +78,29 @@ class Walk:
         self.blocks.append(block)
         return len(self.blocks) - 1
 
-    def _translation(self, number: int) -> Block:
-        self.number = number
-        return (self.blocks if self._translations is None else self._translations)[number]
+    def _add_once(self, block: Block) -> int:
+        if block not in self._shared:
+            self._shared[block] = self._add(block)
+        return self._shared[block]
+
+    def _translation(self, block: Block, place: int) -> Block:
+        self.number = place
+        return block if self._translations is None else self._translations[place]
 
 
 def walked(content: bytes, suffix: str, visit: Callable[[Walk], None]) -> Document[bytes]:
     """The document whose blocks are those that `visit` asks for. It must ask for the same ones on every walk."""
 
     def render(blocks: Sequence[Block], outcome: Outcome) -> bytes:
-        walk = Walk(Archive(content, suffix), blocks, outcome)
+        walk = Walk(Archive(content, suffix), *by_place(blocks, outcome, places))
         visit(walk)
         return walk.archive.rewritten(walk.parts)
 
     first = Walk(Archive(content, suffix), None, Outcome())
     first.archive.check()
     visit(first)
-    return Document(first.blocks, render)
+    places = first.places
+    return Document(first.blocks, render, places=places)
 
 
 def has_letters(text: str) -> bool:

@@ -21,6 +21,7 @@ from nmt.formats.xlsx.tables import new_names, rename_columns, spellings
 
 KEPT = "This was not translated, because {} depends on it."
 MORE_KEPT = "{:,} more texts were not translated, because formulas or rules depend on them."
+EMPTY = "This was left as it is, because formulas can tell an empty cell from one with text."
 WOULD_MATCH = "This was not translated, because its translation would change the result of {}."
 MAX_REPORTS = 1000  # of texts that are kept
 MAX_CELL_LENGTH, MAX_SHEET_NAME = 32_767, 255
@@ -89,7 +90,9 @@ class _Visit:
                 walk.outcome.warn(walk.number, WOULD_MATCH.format(reader))
             elif len(written) > max(MAX_CELL_LENGTH, len(text)):
                 walk.outcome.warn(walk.number, TOO_LONG.format(MAX_CELL_LENGTH))
-            elif translation != block and written.strip():  # formulas can tell an empty cell
+            elif not written.strip():
+                walk.outcome.warn(walk.number, EMPTY)
+            elif translation != block:
                 self._translations[block] = translation
         if left > MAX_REPORTS:
             walk.outcome.warn(reported, MORE_KEPT.format(left - MAX_REPORTS))

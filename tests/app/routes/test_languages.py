@@ -72,6 +72,22 @@ def test_each_api_takes_its_own_codes(client):
     assert sentences_of("nb-en-firefox+en-zh_hant-firefox") == 1
 
 
+def test_the_listing_says_what_a_target_offers_and_how_far_a_download_is(client, registry):
+    features = client.get("/models").json()["features"]
+    assert features["de"] == {"formality": True, "variants": ["de-CH"], "right_to_left": False}
+    assert not features["pt"]["formality"]
+    registry.faults["nb-en/tiny/exported/lex"] = "wait"
+    job = client.post("/jobs", json={"text": "Hei.", "source_lang": "nb", "target_lang": "en"}).json()
+
+    def arrived():
+        return [own["model"] for own in client.get("/models").json()["downloads"] if own["done"] == own["total"]]
+
+    assert until(arrived) == ["nb-en-firefox"]
+    registry.resume.set()
+    until(lambda: client.get(f"/jobs/{job['id']}").json()["status"] == "done")
+    assert not client.get("/models").json()["downloads"]
+
+
 def test_a_job_takes_the_name_of_the_models_that_translate_it(client):
     job = client.post("/jobs", json={"text": "Hei.", "source_lang": "nb", "target_lang": "pt"}).json()
     assert job["model"] == "nb-en+en-pt"

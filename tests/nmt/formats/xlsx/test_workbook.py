@@ -68,7 +68,7 @@ def test_a_translation_stays_text(inline):
     result = document.render([("=1+1",), ("_x0041_\x01",), (" ",), ("a" * 40_000,)], outcome)
     assert list(values(result).values()) == ["=1+1", "_x005F_x0041_", "three", "four"]
     assert not query(result, FIRST, "//f | //c[not(@t)]")
-    assert [(block, "32,767" in message) for block, message in outcome.added] == [(3, True)]
+    assert [(block, "32,767" in message) for block, message in outcome.added] == [(2, False), (3, True)]
 
 
 def test_page_headers_keep_their_codes_and_messages_their_limits():
