@@ -61,7 +61,7 @@ def main() -> None:
         seconds = round(time.process_time() - start, 1)
         for row, segment in pairs if arguments.show else ():
             print(row["source"], segment.translation, row["reference"], sep="\n    ")
-        phrases = SetPhrases(LanguagePair.of(OTHER[target_lang], target_lang), (), informal=False)
+        phrases = SetPhrases(LanguagePair.of(OTHER[target_lang], target_lang), (), lambda: False)
         by_model = [(row, segment) for row, segment in pairs if phrases.parts(row["source"]) == Parts(row["source"])]
         print(
             json.dumps(

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
@@ -22,6 +23,8 @@ LEXICON, SHORTLIST = "lexicon.tsv", "shortlist.bin"
 
 Range = tuple[int, int]  # start and end, in code points
 TARGET_TAG = re.compile(r">>\w+<<")  # the prompt of a Marian model with several target languages
+# Latin letters and punctuation, which no normalisation joins with a neighbour. `<` may begin a control piece.
+_UNCOMBINED = {*map(chr, (*range(0x21, 0x180), *range(0x2010, 0x2027))), "€"} - {"<"}
 
 
 class Vocabulary:
@@ -38,9 +41,10 @@ class Vocabulary:
         self._control = {self._ids[p] for p in ("<pad>", "<s>", BREAK, CONCAT) if p in self._ids}
         self._silent = self._control | {self.eos, self.unknown}
         self.words = [i for i in self._pieces if i not in self._silent]
+        self._size = max(self._pieces) + 1
 
     def __len__(self) -> int:
-        return max(self._pieces) + 1
+        return self._size
 
     def encode(self, text: str, settled: Collection[str] = ()) -> list[int]:
         """The ids that the model reads, which include the lexicon's hints for all words but the `settled` ones."""
@@ -89,7 +93,15 @@ class Vocabulary:
 
     def reads(self, text: str) -> bool:
         """Whether the text reaches the model as it is: with no unknown piece, and not normalised."""
+        return self._always_read.issuperset(text) or self._round_trips(text)
+
+    def _round_trips(self, text: str) -> bool:
         return self.decode(self.spell(text)) == " ".join(text.split())
+
+    @cached_property
+    def _always_read(self) -> frozenset[str]:
+        """Characters that are read as they are in any order. A renumbered vocabulary may lack a piece made of them."""
+        return frozenset(c for c in _UNCOMBINED if not self._renumbered and self._round_trips(f"a{c}a")) | {" "}
 
     def rarity(self, word: str) -> tuple[int, float]:
         """A sort key for a word's spellings. A more common one has fewer pieces, or likelier ones."""

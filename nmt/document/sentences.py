@@ -19,6 +19,7 @@ _DATE = re.compile(r"(?:\d\d?\.(?:\d\d?\.)?[-–/]?)?\d\d?\.\d\d?")
 _YEAR = re.compile(r"\d{4}")
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.-?)*[^\W\d_]")
 _WORD = re.compile(r"[^\s\ufeff。！？]*[。！？]+[」』”）]*|[^\s\ufeff]+")
+_MAY_END = re.compile(r"""[^ 0-9A-Za-zÀ-ɏ,'"„“”‘’«»()%$€£&/–—-]""")  # anything else ends no sentence in any language
 _TERMINAL_CODE = regex.compile(notation.TERMINAL_CODE)
 
 # sentencex never splits within quotes or brackets, so one long speech would be one sentence.
@@ -32,10 +33,19 @@ def sentence_spans(text: str, language_code: str) -> list[Range]:
     language, spans, text = profile(language_code), [], notation.as_words(text)
     for start, end in passages(text, language):
         found = list(_WORD.finditer(text, start, end))
-        words = [_TERMINAL_CODE.sub("", word[0]) or "-" for word in found]
+        words = [word[0] for word in found]
+        if _TERMINAL_CODE.search(text[start:end]):
+            words = [_TERMINAL_CODE.sub("", word) or "-" for word in words]
         starts = _sentence_starts(words, language) if len(found) > 1 else []
         spans += [(found[a].start(), found[b - 1].end()) for a, b in pairwise([0, *starts, len(found)])]
     return spans
+
+
+def later_starts(text: str, language_code: str) -> list[int]:
+    """Where each sentence but the first begins. It is quick for a plain text that is one sentence."""
+    if not _MAY_END.search(text.rstrip(QUOTES + ".!?")):
+        return []
+    return [start for start, _ in sentence_spans(text, language_code)[1:]]
 
 
 def _sentence_starts(words: list[str], language: Language) -> list[int]:

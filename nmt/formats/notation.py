@@ -3,7 +3,7 @@
 The patterns are for the `regex` module. Every repeat is bounded or possessive, so a search takes linear time.
 """
 
-import regex
+from nmt.prefilter import Prefiltered
 
 MATH_SIGN = r"[\\^_={}<>]"
 _MATH_ENVIRONMENTS = "equation|align|alignat|gather|multline|eqnarray|displaymath|math|cases|array|[pbvBV]?matrix"
@@ -40,6 +40,7 @@ _STRFTIME = r"%[-_0^#:]?[EO]?\d?[A-Za-z%]"
 # A letter may follow a directive only as a unit, or between a date and its time. After a number, `%` is per cent.
 DIRECTIVE = rf"(?:{_PRINTF}|{_STRFTIME})(?:(?<!\d ?%\w)(?:[TZxsh]|[mµn]s|px|[kKMG]i?B))?(?!\p{{L}})"
 _DATE_FIELD = r"(?:yyyy|yy|MM{1,3}|dd|HH|hh|mm|ss|SSS)"
+DATE_FORMAT_SIGN = "|".join(f"{letter}{letter}(?<![A-Za-z]..)" for letter in "yMdHhmsS")
 FORMAT_STRING = (
     rf"(?<!\d)(?:{DIRECTIVE}|{_STRFTIME}(?=%))(?:[-/.:,_]?+ ?{DIRECTIVE})*+"
     rf"|(?<!\w){_DATE_FIELD}(?:(?:[-/.: ]|'T')?+{_DATE_FIELD}){{2,}}+(?!\w)"
@@ -51,7 +52,7 @@ TERMINAL_CODE = (
     rf"{_ESCAPE}(?:\[[0-?]{{0,60}}+[@-~]|\(B|\]\d++;[^\x07\x1b\s]{{0,2000}}+(?:\x07|\x1b\\))"  # the last is a link
 )
 
-_UNBREAKABLE = regex.compile(f"{FORMULA}|{COMMAND}|{FORMAT_STRING}")
+_UNBREAKABLE = Prefiltered(f"{FORMULA}|{COMMAND}|{FORMAT_STRING}", sign=rf"\\|\$|%|{DATE_FORMAT_SIGN}")
 
 
 def as_words(text: str) -> str:

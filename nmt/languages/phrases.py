@@ -8,7 +8,7 @@ A formula may end in a name: `{surname}` is any, `{name}` begins with a known gi
 are such a name alone. `{}` is where the name is written.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
 from importlib.resources import files
@@ -22,6 +22,7 @@ _PARTICLE = r"(?:van|von|de[lnr]?|d[aiou]s?|l[ae]|zu[mr]?|te[nr]|al|el|bin) "
 _NAME_WORD = r"(?:\p{Lu}\p{M}*+\.|\p{Lu}[\p{L}\p{M}'’-]*[\p{Ll}\p{M}])"
 _NAME = rf"(?-i:(?P<name>(?:(?:{_PARTICLE})*+{_NAME_WORD}(?: (?=[\p{{L}}]))?){{1,4}}))"
 _SLOT = regex.compile(r"\{(\w*)\}")
+_NO_LETTER = regex.compile(r"\W")
 _END = r"(?= ?(?:[,;:!]|\.?$))"
 
 
@@ -69,11 +70,11 @@ class Phrases:
         is_noun = match["object"].split()[-1].title() not in self._languages.source.splitting.openers
         return Command(*match.span("object"), verb) if is_noun else None
 
-    def formula(self, text: str, *, informal: bool) -> Formula | None:
+    def formula(self, text: str, is_informal: Callable[[], bool]) -> Formula | None:
         """The one that the text begins with, if a punctuation mark or the text's end follows it."""
         for form in self._formulas.get(_first_word(text), ()):
             if (match := form.pattern.match(text)) and self._is_name(name := match["name"] if form.slot else "", form):
-                written = form.written[-1 if informal else 0]
+                written = form.written[-1 if len(form.written) > 1 and is_informal() else 0]
                 return Formula(form.kind, match.end(), name.join(_SLOT.split(written)[::2]))
         return None
 
@@ -114,7 +115,7 @@ def _pattern(form: str) -> regex.Pattern[str]:
 
 
 def _first_word(text: str) -> str:
-    return regex.split(r"\W", text[:30], maxsplit=1)[0].casefold()
+    return _NO_LETTER.split(text[:30], maxsplit=1)[0].casefold()
 
 
 @cache

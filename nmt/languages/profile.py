@@ -26,6 +26,7 @@ from nmt.languages.inflection import Inflection
 Words = frozenset[str]
 Pattern = str  # a regular expression for the `regex` module
 NEVER: Pattern = "(?!)"
+INCLUSIVE_SIGN = r"[*:_·/(I](?<=\S.)\S"  # every form that `Writing.inclusive_form` matches has this within it
 
 
 def words(text: str) -> Words:
@@ -165,7 +166,7 @@ class Language:
     name_locales: tuple[str, ...] = ()  # Faker's lists of given names
     ambiguous_names: Words = frozenset()  # names of people, months or countries that are also ordinary words
     acronyms: Mapping[str, str] = field(default_factory=dict)  # each with its international form, or "" for a word
-    address: Pattern = NEVER  # a street with its number, or a town with its postcode
+    address: Pattern = NEVER  # a street with its number, or a town with its postcode; it needs a digit
     place_name: Pattern = NEVER  # a word that is probably a place's name, unless a lexicon knows it
     # Common words that show a missing space in prose, where the text would otherwise look like code.
     after_sentence_end: Words = frozenset()  # capitalised, directly after a sentence's final mark

@@ -1,5 +1,6 @@
 """Writing systems in which a space does not mark where a word or a sentence ends."""
 
+import re
 from collections.abc import Iterable
 
 import regex
@@ -16,6 +17,7 @@ _SEAMS = regex.compile(
     rf"(?<=[{ATTACHING}{WIDE_MARKS}])(?=[!-~])|(?<=[A-Za-z0-9}}>%)`])(?=[{ATTACHING}])|(?<=[!-~])(?=[{WIDE_MARKS}])"
 )
 _UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
+_FAR_SCRIPT = re.compile(r"[\u0e00-\u1fff\u2e80-\U0010ffff]")  # the gap holds punctuation and symbols
 _WIDE_FORMS = str.maketrans(".,;:", "。，；：")
 _ENDS_IN_WIDE_SCRIPT = regex.compile(r"(?r)[\p{Han}\p{Hiragana}\p{Katakana}]$")
 _ENDS_WIDE = regex.compile(rf"(?r)[{WIDE_MARKS}][”’\"]?$")
@@ -31,16 +33,21 @@ def is_attaching(character: str) -> bool:
 
 
 def is_unspaced(character: str) -> bool:
-    return _UNSPACED_LETTER.fullmatch(character) is not None
+    return not character.isascii() and _UNSPACED_LETTER.fullmatch(character) is not None
+
+
+def is_spaced(text: str) -> bool:
+    """A quick test. If it is true, the text has no letter of an unspaced script, and a simpler pattern will do."""
+    return text.isascii() or not _FAR_SCRIPT.search(text)
 
 
 def count_words(text: str) -> int:
-    rest, letters = _UNSPACED_LETTER.subn(" ", text)
+    rest, letters = (text, 0) if is_spaced(text) else _UNSPACED_LETTER.subn(" ", text)
     return len(rest.split()) + letters // LETTERS_PER_WORD
 
 
 def ends_in_wide_mark(text: str) -> bool:
-    return _ENDS_WIDE.search(text) is not None
+    return not text[-2:].isascii() and _ENDS_WIDE.search(text) is not None
 
 
 def mark_after(text: str, mark: str) -> str:

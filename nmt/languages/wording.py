@@ -1,16 +1,18 @@
 """The words of a sentence that show its language. Addresses, numbers and names would mislead."""
 
+import re
 from typing import NamedTuple
 
 import regex
 
 from nmt.languages.detection import SAMPLE_CHARACTERS
+from nmt.languages.scripts import is_spaced
 
 FEWEST_WORDS = 3  # a text with fewer is a label, and its names are the best evidence that it has
 CHARACTERS_IN_A_WORD = 3  # in a script without spaces
 LONGEST_PARTICLE = 3  # letters in a word that joins the parts of a name
 
-_QUOTATION = regex.compile(r'["„“«»‹›「][^"„“”«»‹›「」]*+["“”«»‹›」]')
+_QUOTATION = re.compile(r'["„“«»‹›「][^"„“”«»‹›「」]*+["“”«»‹›」]')
 _WORD = regex.compile(r"(?<!\S)[\p{Pi}\p{Pf}\p{Ps}\"'¿¡*]*+(\p{L}[\p{L}\p{M}'’\u200c\u200d-]++)\p{P}*+(?!\S)")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]+")
 
@@ -22,7 +24,7 @@ class Wording(NamedTuple):
 
 def wording(sentence: str) -> Wording:
     sentence = sentence[:SAMPLE_CHARACTERS]
-    unspaced = [] if sentence.isascii() else _UNSPACED.findall(sentence)
+    unspaced = [] if is_spaced(sentence) else _UNSPACED.findall(sentence)
     words = _WORD.findall(_UNSPACED.sub(" ", sentence) if unspaced else sentence)
     words = [word for word in words if word.strip(word[0])]  # one letter repeated is a list's marker
     if sentence.isupper() and len(words) > 1:

@@ -84,7 +84,7 @@ class Pass(Generic[Content]):
             ]
             self._styles = chain.from_iterable(map(repeat, styles, map(len, texts)))  # one for each sentence
             documents = [
-                KnownDocument(own, split.symbols, style.register == "informal")
+                KnownDocument(own, split.symbols, style.is_informal)
                 for own, split, style in zip(texts, splits, styles, strict=True)
             ]
             self._known = Known(documents, translator.languages, options, memories)

@@ -14,6 +14,7 @@ from nmt.document.spans import WORD, Edit, Range, edited
 from nmt.formats import notation
 from nmt.formats.messages.icu import CHOICE
 from nmt.pipeline.segments import with_edits
+from nmt.prefilter import Prefiltered
 from nmt.results import Doubt, Segment
 
 LEFT_CHOICE = "The wording in this ICU message was not translated. Send the message as plain text, or in a JSON file."
@@ -23,7 +24,7 @@ _CODE = regex.compile(
     rf"(?:`[^`]{{1,500}}+`|{notation.FORMULA})(*SKIP)(*FAIL)|(?P<terminal>{notation.TERMINAL_CODE})"
     rf"|(?P<command>{notation.TEXT_COMMAND})|\\[{{}}](*SKIP)(*FAIL)|[{{}}]"
 )
-_CHOICE = regex.compile(rf"`[^`]{{1,500}}+`(*SKIP)(*FAIL)|{CHOICE.pattern}")
+_CHOICE = Prefiltered(rf"`[^`]{{1,500}}+`(*SKIP)(*FAIL)|{CHOICE.pattern}", sign=r"\{")
 _RESET = regex.compile(r".*(?:\[(?:0*|[34]9|2[2-9])m|\(B|\[K|;;\W+)")
 
 
@@ -34,7 +35,8 @@ class _Code(NamedTuple):
 
 
 def without_codes(sentence: str) -> str:
-    return edited(sentence, (Edit(start, end, "") for start, end, _ in _find(sentence)))
+    found = _find(sentence)
+    return edited(sentence, (Edit(start, end, "") for start, end, _ in found)) if found else sentence
 
 
 def with_codes(
@@ -43,6 +45,8 @@ def with_codes(
     find_stretches: Callable[[Sequence[tuple[Segment, Range]]], list[Range]],
 ) -> list[Segment]:
     """The segments are those of the sentences without their codes."""
+    if not any(map(_find, sentences)):
+        return list(map(_warned_of_choices, segments))
     codes = [_codes(sentence) for sentence in sentences]
     stretches = [_stretches(own, segment.source) for own, segment in zip(codes, segments, strict=True)]
     asked = [

@@ -1,6 +1,6 @@
 """The translations that are known without a model: those of a memory, and then set phrases."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from nmt.results import Options, Segment
 class KnownDocument(NamedTuple):
     sentences: Sequence[str]
     symbols: Mapping[int, str]  # the text of each fixed span, by the character that stands for it
-    informal: bool
+    is_informal: Callable[[], bool]
 
 
 class _Sentence(NamedTuple):
@@ -32,8 +32,8 @@ class Known:
     ) -> None:
         own = [Index(options.memory.items())] if options.memory else []
         self._recall, by_document = Recall([*own, *memories], languages), []
-        for sentences, symbols, informal in documents:
-            phrases = SetPhrases(languages, options.glossary, informal=informal)
+        for sentences, symbols, is_informal in documents:
+            phrases = SetPhrases(languages, options.glossary, is_informal)
             by_document.append([_Sentence(text, phrases.parts(text), phrases, symbols) for text in sentences])
         self.for_model = [[sentence.parts.text for sentence in document] for document in by_document]
         self._sentences = list(chain.from_iterable(by_document))

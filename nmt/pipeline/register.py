@@ -56,14 +56,17 @@ def document_register(sentences: Sequence[str], languages: LanguagePair, formali
         for sentence in sentences[:SENTENCES_READ]
         if sentence.strip()
     ]
-    if _count(f"{cues.formal.pronouns}|{cues.informal.pronouns}", texts):
+    if any(map(whole_words(f"{cues.formal.pronouns}|{cues.informal.pronouns}").search, texts)):
         return own_register(texts, languages.source)
     for text in texts[:LETTERHEAD]:
         if _greets(cues.formal, text, languages):
             return "formal"
         if _greets(cues.informal, text, languages):
             return "informal"
-    formal, informal = _count(cues.formal.wording, texts), _count(cues.informal.wording, texts)
+    informal = _count(cues.informal.wording, texts)
+    if not informal and len(texts) > 1:
+        return "formal"
+    formal = _count(cues.formal.wording, texts)
     if informal > formal and len(texts) <= (SHORT_TEXT if informal == 1 else informal * SENTENCES_PER_HINT):
         return "informal"
     return "formal" if formal or len(texts) > 1 else None

@@ -1,6 +1,6 @@
 """Taking labels, commands and the formulas of letters out of a model's hands, and putting them back."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import NamedTuple
 
@@ -37,9 +37,10 @@ class Parts(NamedTuple):
 class SetPhrases:
     """It belongs to one document. A phrase that holds a term of the glossary is left to the model."""
 
-    def __init__(self, languages: LanguagePair, terms: Collection[str], *, informal: bool) -> None:
+    def __init__(self, languages: LanguagePair, terms: Collection[str], is_informal: Callable[[], bool]) -> None:
+        """`is_informal` is asked only for a formula that has two forms."""
         self._source, self._target = languages
-        self._phrases, self._informal = phrases(languages), informal
+        self._phrases, self._is_informal = phrases(languages), is_informal
         self._terms, self._has_term = terms, cache(self._search_terms)
         self._after_salutation = False
 
@@ -129,7 +130,7 @@ class SetPhrases:
     def _with_formulas(self, text: str) -> Parts:
         """A letter may greet several people in a row, and its first sentence may follow on the same line."""
         done, written, kind = 0, "", ""
-        while formula := self._phrases.formula(text[done:], informal=self._informal):
+        while formula := self._phrases.formula(text[done:], self._is_informal):
             marks = _MARKS.match(text, done + formula.end)
             assert marks is not None
             is_last = marks.end() == len(text)

@@ -35,14 +35,24 @@ class Style:
         self._rewrite, self._respell = languages.target.addressing.rewrite, languages.target.variants.get(variant)
         self._glossary = options.glossary
         self._speech = QuotedSpeech(languages)
-        self.register = document_register(sentences, languages, options.formality)
-        self._group = self.register == "informal" and addresses_group(sentences, languages)
+        self._sentences, self._formality = sentences, options.formality
+
+    @cached_property
+    def register(self) -> Register | None:
+        return document_register(self._sentences, self._languages, self._formality)
+
+    def is_informal(self) -> bool:
+        return self.register == "informal"
 
     def styled(self, segment: Segment) -> Segment:
         quoted = self._speech.ranges(segment.translation) if self._rewrite and self._is_auto else []
         if segment.origin != "model":
             return segment
-        return self._respelled(self._in_register(segment, quoted))
+        return self._respelled(self._in_register(segment, quoted) if self._rewrite else segment)
+
+    @cached_property
+    def _group(self) -> bool:
+        return self.is_informal() and addresses_group(self._sentences, self._languages)
 
     @cached_property
     def _terms(self) -> set[str]:

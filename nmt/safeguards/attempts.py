@@ -65,7 +65,12 @@ class _Candidate(NamedTuple):
     score: float
     with_context: bool
     parts: list[Part]
-    is_verbatim: bool  # the model wrote the very words that it read
+    read: str  # by the model
+    written: str
+
+    @property
+    def is_verbatim(self) -> bool:
+        return same_words(self.written, self.read)
 
     @property
     def penalty(self) -> int:
@@ -98,10 +103,12 @@ def safeguarded(mask: Mask, setting: Setting) -> Attempts:
     if not mask.translatable:
         return Result(untranslated)
     doubts = [Doubt(kind="length", message=IN_PARTS)] * (model.count_tokens(mask.text) > model.max_tokens)
-    tried, troubled, losses = [rephrasing.usual_form(mask.text, setting)], set[str](), Counter[Fact]()
-    unused = Counter[str]()
+    tried = [rephrasing.usual_form(mask.text, setting)]
     best = latest = yield from _attempt(mask, tried[0], setting, with_context=True)
 
+    troubled: set[str] = set()
+    losses: Counter[Fact] = Counter()
+    unused: Counter[str] = Counter()
     while best.penalty and len(tried) <= MAX_RETRIES + TERM_RETRIES * bool(best.restored.unused):
         troubled |= {*best.restored.mishandled, *best.restored.copied}
         losses.update(best.lost)
@@ -150,12 +157,14 @@ def _attempt(
         faults.add(Fault.UNSURE)
     if Fault.EMPTY in faults and not all(Fault.EMPTY in part_faults for part_faults in by_part):
         faults = faults - {Fault.EMPTY} | {Fault.SHORT}
-    whole = rephrasing.joined(mask.text, form, [without_loops(text, part) for part, text in pairs], setting)
+    if any(Fault.LOOP in part_faults or Fault.EMPTY in part_faults for part_faults in by_part):
+        texts = [without_loops(text, part) for part, text in pairs]
+    whole = rephrasing.joined(mask.text, form, texts, setting)
     if lacks_a_pair(mask.text, whole, setting.languages):
         faults.add(Fault.HALF_A_PAIR)
     restored, score = restore(whole, mask, setting), fmean(output.score for output in outputs)
     lost = mask.facts.missing(restored.text)
-    return _Candidate(restored, faults, lost, score, with_context, parts, same_words(whole, mask.text))
+    return _Candidate(restored, faults, lost, score, with_context, parts, mask.text, whole)
 
 
 def _is_unsure(output: Output, habits: Habits, *, short: bool) -> bool:
@@ -169,6 +178,8 @@ def _is_unsure(output: Output, habits: Habits, *, short: bool) -> bool:
 
 
 def _doubts(mask: Mask, chosen: _Candidate) -> list[Doubt]:
+    if not (chosen.penalty or chosen.restored.unknown):
+        return []
     doubts = [fault.doubt for fault in Fault if fault in chosen.faults]
     if chosen.restored.mishandled:
         listed = ", ".join(dict.fromkeys(chosen.restored.mishandled))

@@ -5,19 +5,26 @@ import regex
 from nmt.document.spans import Range
 from nmt.languages.pair import LanguagePair
 from nmt.languages.profile import Language
+from nmt.prefilter import Prefiltered
 from nmt.text_model import Vocabulary
 
 MAX_ACRONYM = 4  # letters
 CAPITALS_SHARE = 0.75  # of a sentence's letters; the rest may belong to units or abbreviations
 _WITHOUT_CAPITAL = "\N{LATIN SMALL LETTER SHARP S}"  # a small letter that text in capitals often keeps
+_COMMON_LETTERS = "aeinorst"
 _WORD = regex.compile(r"(?<![\w]['’])\b\p{L}+(?:['’]\p{L}+)?")
-_RUN_OF_CAPITALS = regex.compile(
-    rf"\b\p{{Lu}}[\p{{Lu}}{_WITHOUT_CAPITAL}'’]+(?: \p{{Lu}}[\p{{Lu}}{_WITHOUT_CAPITAL}'’]*)*(?![\w/_-])(?<![/_.-]\w+)"
+_FIRST_SMALL = regex.compile(r"(\W*)(\p{Ll})(?!\p{Lu})")
+_CAPITAL = r"[^\x00-@\[-¿ß-ÿ]"  # a sign, which also takes any other character beyond Latin-1
+_RUN_OF_CAPITALS = Prefiltered(
+    rf"\b\p{{Lu}}[\p{{Lu}}{_WITHOUT_CAPITAL}'’]+(?: \p{{Lu}}[\p{{Lu}}{_WITHOUT_CAPITAL}'’]*)*(?![\w/_-])(?<![/_.-]\w+)",
+    sign=rf"{_CAPITAL}(?:{_CAPITAL}|[{_WITHOUT_CAPITAL}'])",
 )
-_SLIPPED_SHIFT = regex.compile(r"\b\p{Lu}{2}\p{Ll}{3,}\b")
+_SLIPPED_SHIFT = Prefiltered(r"\b\p{Lu}{2}\p{Ll}{3,}\b", sign=_CAPITAL * 2)
 
 
 def is_capitals(text: str, language: Language) -> bool:
+    if sum(map(text.count, _COMMON_LETTERS)) > (1 - CAPITALS_SHARE) * len(text):  # settles most texts quickly
+        return False
     upper, lower = sum(map(str.isupper, text)), sum(map(str.islower, text.replace(_WITHOUT_CAPITAL, "")))
     if not language.has_latin_script and regex.search(r"\p{Lo}", text):  # the script has no capitals
         return False
@@ -26,7 +33,8 @@ def is_capitals(text: str, language: Language) -> bool:
 
 def capitalise(text: str) -> str:
     """Capitalises the first letter, if only punctuation comes before it."""
-    return regex.sub(r"^(\W*)(\p{Ll})(?!\p{Lu})", lambda match: match[1] + match[2].upper(), text)
+    first = _FIRST_SMALL.match(text)
+    return first[1] + first[2].upper() + text[first.end() :] if first else text
 
 
 class Casing:

@@ -1,5 +1,6 @@
 """Characters that a model's vocabulary lacks, on their way in and on their way out."""
 
+import re
 import unicodedata
 from functools import cache
 
@@ -7,6 +8,7 @@ import regex
 
 from nmt.languages.pair import LanguagePair
 from nmt.languages.profile import Language
+from nmt.prefilter import Prefiltered
 from nmt.safeguards.plain_spelling import plain_spelling
 from nmt.safeguards.protected import Found, Kept
 from nmt.text_model import UNKNOWN, TextModel, Vocabulary
@@ -14,7 +16,8 @@ from nmt.text_model import UNKNOWN, TextModel, Vocabulary
 # Typographic signs, and plain ones to read instead. The target language has its own, so they need not come back.
 PLAIN = dict(zip("‘’‚‛‹›„“”‟«»‐‑‒–—", "''''''" + '""""""' + "-----", strict=True))
 PLAIN |= {"…": "...", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
-INVISIBLE = regex.compile(r"[\u00ad\u200b\u2060\ufeff]")
+_TYPOGRAPHIC = re.compile(f"[{''.join(PLAIN)}]")
+INVISIBLE = re.compile(r"[\u00ad\u200b\u2060\ufeff]")
 # In a language with another script, these are ordinary spelling and not something to protect.
 _NORMALISED = regex.compile(r"[[\p{Lo}\p{M}\uff01-\uff5e\u200c\u200d]--\p{Latin}]|[\uff21-\uff5a]", regex.V1)
 _DIRECTION_MARK = regex.compile(r"\p{Bidi_Control}")
@@ -35,7 +38,7 @@ def tidy(text: str, vocabulary: Vocabulary, languages: LanguagePair) -> str:
 
 
 def plain_typography(text: str, vocabulary: Vocabulary) -> str:
-    return text.translate({ord(sign): PLAIN[sign] for sign in PLAIN.keys() & set(text) if not vocabulary.reads(sign)})
+    return _TYPOGRAPHIC.sub(lambda sign: sign[0] if vocabulary.reads(sign[0]) else PLAIN[sign[0]], text)
 
 
 def find_unreadable(text: str, vocabulary: Vocabulary, language: Language) -> Found:
@@ -70,9 +73,9 @@ def _as_read(character: str, vocabulary: Vocabulary) -> str:
 
 
 @cache
-def _missing_space(languages: LanguagePair) -> regex.Pattern[str]:
+def _missing_space(languages: LanguagePair) -> Prefiltered:
     opener = languages.either(lambda language: language.after_sentence_end)
-    return regex.compile(rf"(?<=\p{{Ll}}\p{{Ll}}[.!?])(?={opener} )")
+    return Prefiltered(rf"(?<=\p{{Ll}}\p{{Ll}}[.!?])(?={opener} )", sign=r"[.!?]\S")
 
 
 def _respelled(word: str, vocabulary: Vocabulary, language: Language, *, is_name: bool) -> Kept:

@@ -90,7 +90,7 @@ class Dispatcher:
         def submit(sentences: Sequence[_Pending]) -> int:
             """Returns how many of them now wait for the model."""
             needed = [(sentence, part) for sentence in sentences for part in sentence.advance()]
-            futures = self.setting.model.translate([sentence.request(part) for sentence, part in needed])
+            futures = self.setting.model.translate([s.request(part) for s, part in needed]) if needed else []
             for (sentence, part), future in zip(needed, futures, strict=True):
                 sentence.futures[part] = future
             for sentence in sentences:

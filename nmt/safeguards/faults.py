@@ -2,11 +2,13 @@
 
 from collections.abc import Container
 from enum import Enum
+from itertools import pairwise
+from operator import eq
 
 import regex
 
 from nmt.languages.pair import LanguagePair
-from nmt.languages.scripts import UNSPACED, is_unspaced
+from nmt.languages.scripts import UNSPACED, is_spaced, is_unspaced
 from nmt.results import Doubt, DoubtKind
 from nmt.safeguards.clauses import breaks_off
 from nmt.safeguards.stand_ins import StandIns
@@ -18,6 +20,7 @@ DOUBLE_SHARE = 1.3  # of the source's length; in a shorter output, a phrase said
 MAX_LOOP_WORDS = 12
 MIN_DOUBLED = 9  # letters; a short word is often doubled for emphasis
 _WORD = regex.compile(rf"[{UNSPACED}]|[\w--[{UNSPACED}]]+(?:-\w+)*", regex.V1)
+_SPACED_WORD = regex.compile(r"\w++(?:-\w++)*+")  # the same, and quicker, in a text that is spaced
 
 
 class Fault(Enum):
@@ -38,13 +41,16 @@ class Fault(Enum):
 
 
 def find_faults(source: str, output: str, languages: LanguagePair, stand_ins: StandIns | None = None) -> set[Fault]:
-    read, written = _WORD.findall(source), _WORD.findall(output)
-    if _has_words(source, stand_ins) and not _has_words(output, stand_ins):
+    if not _has_words(output, stand_ins) and _has_words(source, stand_ins):
         return {Fault.EMPTY}
+    read, written = _words(source), _words(output)
+    small = list(map(str.lower, written))
     faults = set()
-    if _without_longest_loop(output, source) != output:
+    if _may_loop(small) and _without_longest_loop(output, source) != output:
         faults.add(Fault.LOOP)
-    if _has_doubled_phrase(written, languages.target.conjunctions) and not _has_doubled_phrase(read, None):
+    if _has_doubled_phrase(small, languages.target.conjunctions) and not _has_doubled_phrase(
+        list(map(str.lower, read)), None
+    ):
         faults.add(Fault.DOUBLED)
     if _is_copy(read, written):
         faults.add(Fault.COPIED)
@@ -61,25 +67,30 @@ def find_faults(source: str, output: str, languages: LanguagePair, stand_ins: St
 
 
 def same_words(one: str, other: str) -> bool:
-    return _WORD.findall(one.lower()) == _WORD.findall(other.lower())
+    return _words(one.lower()) == _words(other.lower())
 
 
-def _has_doubled_phrase(words: list[str], conjunctions: Container[str] | None) -> bool:
+def _words(text: str) -> list[str]:
+    return (_SPACED_WORD if is_spaced(text) else _WORD).findall(text)
+
+
+def _has_doubled_phrase(lower: list[str], conjunctions: Container[str] | None) -> bool:
     """Whether a phrase stands on both sides of a conjunction, or of any word if none are given."""
-    lower = [word.lower() for word in words]
     return any(
         (phrase := lower[middle - length : middle]) == lower[middle + 1 : middle + 1 + length]
-        and (conjunctions is None or (lower[middle] in conjunctions and len("".join(phrase)) >= MIN_DOUBLED))
-        for middle in range(1, len(lower))
+        and (conjunctions is None or len("".join(phrase)) >= MIN_DOUBLED)
+        for middle, word in enumerate(lower)
+        if conjunctions is None or word in conjunctions
         for length in range(1, min(middle, MAX_LOOP_WORDS) + 1)
     )
 
 
 def _is_copy(read: list[str], written: list[str]) -> bool:
     """Several capitalised words on their own are taken for a name, which is rightly copied."""
+    is_same = len(read) == len(written) and list(map(str.lower, read)) == list(map(str.lower, written))
     words = [word for word in read if word.isalpha() and (len(word) > 1 or is_unspaced(word))]
-    plain = [word for word in words if not any(map(str.isupper, word))]
-    if [word.lower() for word in read] == [word.lower() for word in written]:
+    plain = [word for word in words if word.islower() or not any(map(str.isupper, word))]
+    if is_same:
         return bool(plain) or (len(words) == 1 and words[0].istitle())
     return len(plain) > 3 and sum(map(set(written).__contains__, plain)) > 0.75 * len(plain)
 
@@ -92,6 +103,11 @@ def without_loops(output: str, source: str) -> str:
     """Removes the repeats of each phrase that the output repeats more often than the source repeats any."""
     shorter = _without_longest_loop(output, source)
     return output if shorter == output else without_loops(shorter, source)
+
+
+def _may_loop(words: list[str]) -> bool:
+    """A quick test: a loop has a word twice in a row, or a pair of words twice."""
+    return len(set(pairwise(words))) < len(words) - 1 or any(map(eq, words, words[1:]))
 
 
 def _without_longest_loop(output: str, source: str) -> str:

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count
+from itertools import count, islice
 from types import MappingProxyType
 
 import regex
 
 from nmt.languages import cldr, scripts
+from nmt.prefilter import Prefiltered
 from nmt.safeguards import casing, characters, protected
 from nmt.safeguards.facts.check import SourceFacts
 from nmt.safeguards.facts.fact import Fact
@@ -20,7 +21,8 @@ from nmt.safeguards.protected import Kept
 from nmt.safeguards.setting import Setting
 
 MAX_ALWAYS_RESPELLED = 3  # letters; with an unknown token in it, so short a word cannot be recognised
-_CURRENCY_CODE = regex.compile(r"\b\L<codes>\b", codes=cldr.CURRENCIES)
+_CURRENCY_CODE = Prefiltered(regex.compile(r"\b\L<codes>\b", codes=cldr.CURRENCIES), sign="[A-Z][A-Z]")
+_CAPITALISED = regex.compile(r"\W*\p{Lu}")
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ def mask_sentence(
     stand_ins = dict(zip(hidden, (number for number in count(1) if number not in taken), strict=False))
     shown = _shown(pieces, {piece: setting.stand_ins.write(number) for piece, number in stand_ins.items()})
     text = " ".join("".join(shown).split())
-    capitalised = regex.match(r"\W*\p{Lu}", core) is not None
+    capitalised = _CAPITALISED.match(core) is not None
     return Mask(
         sentence=sentence,
         text=casing.capitalise(text) if in_capitals or capitalised else text,
@@ -105,8 +107,9 @@ def mask_sentence(
 
 
 def _letters(text: str) -> int:
-    """A letter of an unspaced script counts twice, because it may be a whole word."""
-    return sum(1 + scripts.is_unspaced(character) for character in text if character.isalpha())
+    """Counts only to just past an acronym's length. A letter of an unspaced script counts twice: it may be a word."""
+    letters = [*islice(filter(str.isalpha, text), casing.MAX_ACRONYM + 1)]
+    return len(letters) + sum(map(scripts.is_unspaced, letters))
 
 
 def _for_attempt(piece: Kept, troubled: Collection[str], setting: Setting) -> Kept:

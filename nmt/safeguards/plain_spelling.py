@@ -1,19 +1,22 @@
 """Spellings that people write and models have hardly seen: broken words, gender-inclusive forms and abbreviations."""
 
 import unicodedata
+from functools import cache
 
 import regex
 
 from nmt.document.spans import Range
-from nmt.languages.profile import Language
+from nmt.languages.profile import INCLUSIVE_SIGN, Language
+from nmt.prefilter import Prefiltered
 from nmt.text_model import Vocabulary
 
 # Markup, and text that was copied from a PDF, have a space where the line ended. Some languages repeat a real hyphen.
-_BROKEN_WORD = regex.compile(
+_BROKEN_WORD = Prefiltered(
     r"(?<![\p{L}\p{N}])(?P<left>[\p{L}\p{N}]++)(?P<hyphen>[-\u00ad\u2010])(?P<gap>\s++)(?P<repeated>-)?"
-    r"(?=(?P<right>[\p{L}\p{N}]++))"
+    r"(?=(?P<right>[\p{L}\p{N}]++))",
+    sign=r"[-\u00ad\u2010]\s",
 )
-_MARKED_CAPITALS = regex.compile(r"(?<!\w)\p{Lu}{3,}+[^\w\s]{1,2}+\p{Lu}++\)?(?!\w)")
+_MARKED_CAPITALS = Prefiltered(r"(?<!\w)\p{Lu}{3,}+[^\w\s]{1,2}+\p{Lu}++\)?(?!\w)", sign=r"[^\x00-@\[-¿ß-ÿ][^\sa-z]{4}")
 LONG_WORD = 6  # letters; such a word is a common one even if it has two subwords
 
 
@@ -27,13 +30,18 @@ def plain_spelling(text: str, vocabulary: Vocabulary, language: Language) -> str
             text = regex.sub(rf"\b{regex.escape(short)} ?(?=[^\s,;:)])", f"{long} ", text) if short in text else text
 
     def plain(text: str) -> str:
-        return regex.sub(writing.inclusive_form, lambda form: writing.plain_form(form[0]), text)
+        return _inclusive_form(language).sub(lambda form: writing.plain_form(form[0]), text)
 
     def in_capitals(word: regex.Match[str]) -> str:
         usual = word[0].capitalize()
         return word[0] if plain(usual) == usual else plain(usual).upper()
 
     return plain(_MARKED_CAPITALS.sub(in_capitals, text))
+
+
+@cache
+def _inclusive_form(language: Language) -> Prefiltered:
+    return Prefiltered(language.writing.inclusive_form, INCLUSIVE_SIGN)
 
 
 def broken_words(text: str, language: Language) -> list[Range]:

@@ -9,6 +9,7 @@ import regex
 
 from nmt.formats import notation
 from nmt.languages.pair import LanguagePair
+from nmt.prefilter import Prefiltered
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,12 @@ _STEP = r"[\w.@~+%$*-]"
 _HEAD = regex.compile(
     rf"\s*+(?:(?:[-*+•‣◦–—>]++|\(?(?:\d\d?|[a-z])\)|\d\d?\.)\s++|=++>?\s*+)?(?:{_EMOJI}\s*+)*+", regex.V1
 )
+# Whatever is hidden has one of these: a sign of code, a symbol, a colon or dashes within a word, empty brackets, www,
+# the middle of a UUID, the beginning of a date's format, or great length.
+_HIDDEN_SIGN = (
+    r"[`\x1b\\$%{<\[#&@/_\u203c-\u209f\u20d0-\U0010ffff]|:\S|-(?:-|\w{4}-\w{4}-)|\(\)|\.(?<=[Ww]{3}\.)"
+    r"|(?:yy|MM|dd|HH|hh|mm|ss|SS)(?<![A-Za-z]..)|(?<![!-~])[!-~]{200}"
+)
 _TAIL = regex.compile(rf"(?r)(?:\s*{_EMOJI})*\s*", regex.V1)
 
 
@@ -63,7 +70,7 @@ def find_identifiers(text: str, languages: LanguagePair) -> Found:
 
 
 @cache
-def _hidden(languages: LanguagePair) -> regex.Pattern[str]:
+def _hidden(languages: LanguagePair) -> Prefiltered:
     time_unit = languages.either(lambda language: language.time_units)
     after_dash = languages.either(lambda language: language.after_double_dash)
     inclusive_form = languages.either(lambda language: language.writing.inclusive_form)
@@ -97,17 +104,20 @@ def _hidden(languages: LanguagePair) -> regex.Pattern[str]:
         rf"(?<![\w.])(?=[\w.]*_)(?=[\w.]*\p{{L}})(?!_\p{{L}}++_\b|{inclusive_form})\w++(?:\.\w++)*+",
         r"(?<![\w-])[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}\b",
     ]
-    return regex.compile("|".join(patterns), regex.V1)
+    # None begins with a space, or between two plain letters.
+    pattern = regex.compile(rf"(?! |(?<=[A-Za-z])[A-Za-z])(?:{'|'.join(patterns)})", regex.V1)
+    return Prefiltered(pattern, _HIDDEN_SIGN)
 
 
 @cache
-def _identifier(languages: LanguagePair) -> regex.Pattern[str]:
+def _identifier(languages: LanguagePair) -> Prefiltered:
     after_stop = languages.either(lambda language: language.after_full_stop)
     suffix = languages.either(lambda language: language.numbers.suffixes)
-    return regex.compile(
+    return Prefiltered(
         rf"(?<![\w.])(?:[\w-]{{2,}}+(?:\.(?!{after_stop}\b)[a-z][a-z\d]++)++"  # report.pdf, example.org
         rf"|(?=[A-Za-z]*+\d)(?!\d++(?:[a-z]++|{suffix})?\b)[A-Za-z\d]++(?:\.\d++)*+"  # A380, v1.2
         r"|\d++(?:\.\d++){3,}+(?<!(?:\.\d{3}){3})"  # 10.0.0.1
         r"|\d\d?/\d\d?/\d{2,4}|\d{4}-\d\d-\d\d"  # dates whose order only the writer knows, and ISO dates
-        r"|[a-z]++(?:[A-Z][a-z]++)++)(?!\w)"  # camelCase
+        r"|[a-z]++(?:[A-Z][a-z]++)++)(?!\w)",  # camelCase
+        sign=r"[\d.A-Z](?:(?<=\.)[a-z]|(?<=\d)(?:[A-Za-z]|[./-]\d)|(?<=[A-Za-z]\d|[a-z][A-Z]))",
     )

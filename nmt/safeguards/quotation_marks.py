@@ -1,5 +1,7 @@
 """Finding the quotation marks of a sentence, and telling which open, which close, and which are apostrophes."""
 
+import re
+from functools import cache
 from typing import NamedTuple
 
 import regex
@@ -12,6 +14,8 @@ from nmt.safeguards.protected import find_hidden
 STRAIGHT, SINGLE = "\"'", "'‘’‚‹›『』"
 _ALWAYS_OPEN, _ALWAYS_CLOSE = "„‚「『", "」』"
 _MARK = regex.compile(r"""["'„“”‚‘’«»‹›「」『』]""")
+# Any mark but an apostrophe between two plain letters
+_MAY_QUOTE = re.compile(rf"{_MARK.pattern}(?<![A-Za-z]['’](?=[A-Za-z]))")
 # Some languages put a space on the inner side of these.
 _SPACED_MARK = regex.compile(r"(?<!\S)[«‹]\s(?=\S)|(?<=\S)\s[»›](?![\p{L}\p{N}])|" + _MARK.pattern)
 _AFTER_GAP = regex.compile(rf"(?<=(?:^|[\s(\[/–—]){_MARK.pattern}{{0,2}})")
@@ -36,14 +40,14 @@ def find_marks(text: str, languages: LanguagePair, *, apostrophes: bool = False,
 
     `inside` says that an earlier sentence has opened a single mark.
     """
-    if not _MARK.search(text):
+    if not (first := _MAY_QUOTE.search(text)):
         return []
     hidden = across_seams(lambda part: find_hidden(part, languages), languages.source)(text)
     text = edited(text, (Edit(start, end, "X" * (end - start)) for start, end, _ in hidden))
     marks: list[Mark] = []
     is_open = {True: inside, False: False}  # for single marks, and for double ones
-    in_speech, final_apostrophe = inside, languages.either(lambda language: language.writing.final_apostrophe)
-    for match in _SPACED_MARK.finditer(text):
+    in_speech = inside
+    for match in _SPACED_MARK.finditer(text, max(0, first.start() - 1)):
         (start, end), sign = match.span(), match[0].strip()
         single, before, after = sign in SINGLE, text[start - 1 : start], text[end : end + 1]
         at_start, at_end = bool(_AFTER_GAP.match(text, start)), bool(_BEFORE_GAP.match(text, end))
@@ -58,7 +62,7 @@ def find_marks(text: str, languages: LanguagePair, *, apostrophes: bool = False,
         is_apostrophe, is_inch = single and not opens and before.isalnum(), not opens and before.isdigit()
         if (is_apostrophe or (is_inch and sign in STRAIGHT + "”")) and not (is_open[single] or apostrophes):
             continue
-        if is_apostrophe and in_speech and regex.match(final_apostrophe, text, pos=start) and not apostrophes:
+        if is_apostrophe and in_speech and _final_apostrophe(languages).match(text, start) and not apostrophes:
             continue
         in_speech = bool(opens and _BEGINS_SPEECH.match(text, start)) if single else in_speech
         is_open[single] = opens
@@ -68,3 +72,8 @@ def find_marks(text: str, languages: LanguagePair, *, apostrophes: bool = False,
     if last and last.opens and last.sign in STRAIGHT and not (in_speech or apostrophes):
         marks.remove(last)
     return marks
+
+
+@cache
+def _final_apostrophe(languages: LanguagePair) -> regex.Pattern[str]:
+    return regex.compile(languages.either(lambda language: language.writing.final_apostrophe))

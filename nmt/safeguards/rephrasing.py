@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 import regex
 
-from nmt.document.sentences import sentence_spans
+from nmt.document.sentences import later_starts
 from nmt.languages import scripts
 from nmt.languages.profile import Language
+from nmt.prefilter import Prefiltered
 from nmt.safeguards import casing, slashes
 from nmt.safeguards.clauses import long_clauses, split_to_fit
 from nmt.safeguards.setting import Setting
 
 CLAUSE_SHARES = (0.8, 0.45)  # of the sentence's tokens, the most that one part may have
-_CLAUSE_LETTER = regex.compile(r"(?<!\S)\(([a-z]|[ivx]{2,4})\) ")
+_CLAUSE_LETTER = Prefiltered(r"(?<!\S)\(([a-z]|[ivx]{2,4})\) ", sign=r"\(")
 _HALF_BRACKETED = regex.compile(r"\([^()]*+\)(*SKIP)(*FAIL)|(?<!\S)([a-z]|[ivx]{2,4})\) ")
 _FINAL_MARKS = regex.compile(r"""[.,;:!?…。，]+(?=["”“’»«]?$)""")  # a model may also close a quotation after them
 
@@ -33,7 +34,7 @@ def fitted(text: str, setting: Setting, limit: int | None = None) -> list[str]:
 
 def usual_form(text: str, setting: Setting) -> Form:
     """What a caller passes as one sentence may be two, and models tend to stop after the first."""
-    starts = [0, *(start for start, _ in sentence_spans(text, setting.languages.source.code)[1:]), len(text)]
+    starts = [0, *later_starts(text, setting.languages.source.code), len(text)]
     clauses = (clause for start, end in pairwise(starts) for clause in long_clauses(text[start:end], setting.languages))
     return Form([part for clause in clauses for part in fitted(clause, setting)])
 
@@ -70,7 +71,7 @@ def joined(text: str, form: Form, outputs: list[str], setting: Setting) -> str:
         repaired.append(output)
     whole = scripts.join_sentences(filter(None, repaired))
     # A model writes the letter of a clause in a list with one bracket, or with two, as it likes.
-    letters = set(_CLAUSE_LETTER.findall(text))
+    letters = {letter[1] for letter in _CLAUSE_LETTER.finditer(text)}
     whole = _HALF_BRACKETED.sub(lambda letter: "(" * (letter[1] in letters) + letter[0], whole) if letters else whole
     whole = slashes.with_slashes(text, whole, setting.languages) if form.worded else whole
     if text[-1].isalnum():

@@ -1,10 +1,12 @@
 """Turning the model's output into the user's translation: protected spans and letter case are put back."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
 import regex
 
+from nmt.prefilter import Prefiltered
 from nmt.safeguards import casing, characters
 from nmt.safeguards.glossary.terms import Term
 from nmt.safeguards.masking import Mask
@@ -14,7 +16,9 @@ from nmt.safeguards.quotation_repair import with_marks_of
 from nmt.safeguards.setting import Setting
 from nmt.text_model import UNKNOWN
 
-_NEVER_WRITTEN = regex.compile(r"[\p{Co}\ufffd\x00-\x1f]|<unk>")
+_NEVER_WRITTEN = Prefiltered(r"[\p{Co}\ufffd\x00-\x1f]|<unk>", sign=r"[\x00-\x1f<\ue000-\U0010ffff]")
+_SPACES, _SPACE_BEFORE_MARK = re.compile(r"  +"), re.compile(r" [.,](?: |$)")
+_BOUND_NUMBER = Prefiltered(r"(\d+)([\u00a0\u202f])", sign=r"[\u00a0\u202f]")
 
 
 class Restored(NamedTuple):
@@ -98,7 +102,8 @@ def _recognise(output: str, mask: Mask, setting: Setting) -> Pieces:
 def _joined(pieces: Pieces, mask: Mask) -> str:
     """The pieces as one text, with the sentence's own letter case and spacing."""
     texts: list[str] = []
-    small = {word for word in regex.findall(r"\w+", mask.sentence) if not word.isupper()}  # such as units
+    words = regex.findall(r"\w+", mask.sentence) if mask.in_capitals else ()
+    small = {word for word in words if not word.isupper()}  # such as units
     shown = dict(zip(mask.pieces, mask.shown, strict=True))
     for before, piece, after in zip(["", *pieces], pieces, [*pieces[1:], ""], strict=False):
         text = piece.replace(UNKNOWN, "") if isinstance(piece, str) else piece.written or piece.text
@@ -112,7 +117,8 @@ def _joined(pieces: Pieces, mask: Mask) -> str:
         elif not exact and mask.capitalised and not any(character.isalnum() for t in texts for character in t):
             text = casing.capitalise(text)
         if isinstance(piece, str):
-            text = regex.sub(r"^ (?=[.,](?: |$))", "", regex.sub(r" +", " ", text))
+            text = _SPACES.sub(" ", text)
+            text = text[1:] if _SPACE_BEFORE_MARK.match(text) else text
             # A space that was put beside a stand-in for the model's sake is removed again.
             if not texts or texts[-1].endswith(" ") or (isinstance(before, Kept) and shown[before][-1] == " "):
                 text = text.lstrip()
@@ -120,6 +126,6 @@ def _joined(pieces: Pieces, mask: Mask) -> str:
                 text = text.rstrip()
         texts += [text] if text else []
     text = "".join(texts).strip()
-    for number, space in regex.findall(r"(\d+)([\u00a0\u202f])", mask.sentence):  # keeps a unit on its number's line
-        text = regex.sub(rf"(?<!\d){number} ", number + space, text, count=1)
+    for number in _BOUND_NUMBER.finditer(mask.sentence):  # keeps a unit on its number's line
+        text = regex.sub(rf"(?<!\d){number[1]} ", number[0], text, count=1)
     return mask.head + text + mask.tail

@@ -2,14 +2,12 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial
-
-import regex
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 
 from nmt.document.spans import Edit, Range, edited
 from nmt.languages.pair import LanguagePair
 from nmt.languages.profile import Language
+from nmt.prefilter import Prefiltered
 from nmt.results import Doubt, DoubtKind
 from nmt.safeguards import protected
 from nmt.safeguards.facts.amounts import read_amounts
@@ -23,6 +21,7 @@ from nmt.text_model import Vocabulary
 
 # An earlier reader's facts hide a later one's, so the digits of an address or a time are not also an amount.
 READERS: tuple[Reader, ...] = (read_times, read_names, read_dates, read_amounts, read_logic)
+_OTHER_DIGIT = Prefiltered(r"(?![0-9])\d", sign=r"[\u0660-\u1fff\u2e80-\U0010ffff]")
 MAX_LISTED = 8  # facts in one message
 MESSAGES: dict[DoubtKind, str] = {
     "amount": "These numbers or units are missing or changed in the translation: {}",
@@ -50,6 +49,8 @@ class SourceFacts:
         self._latest: tuple[str | None, list[Fact]] = (None, [])  # a translation is mostly asked about twice in a row
 
     def missing(self, translation: str) -> list[Fact]:
+        if not self.facts:
+            return []
         if (latest := self._latest)[0] != translation:
             stated = _Statements(translation, self._languages.target)
             latest = self._latest = translation, _absent(self.facts, self._in_source, stated)
@@ -58,6 +59,8 @@ class SourceFacts:
     def corrected(self, translation: str) -> str:
         """Where it is clear which words the model wrote for a missing fact, the right form takes their place."""
         missing = [fact for fact in self.missing(translation) if fact.form and fact.replaceable]
+        if not missing:
+            return translation
         wrong = [fact for fact in self._wrong(translation, missing) if fact.replaceable]
         return _replaced(translation, {old.span: right.form for old, right in _counterparts(wrong, missing)})
 
@@ -103,35 +106,43 @@ def widest(spans: Iterable[Range]) -> tuple[Range, ...]:
 
 
 class _Statements:
-    """Everything that a text could be read to state. Each finder runs once, when it is first needed."""
+    """Everything that a text could be read to state. Each finder runs once, and only as far as is needed."""
 
     def __init__(self, text: str, language: Language) -> None:
-        self._found: Callable[[Finder], set[Hashable]] = cache(partial(_find, _ascii_digits(text), language))
+        self._text, self._language = text, language
+        self._finders: dict[Finder, Iterator[Hashable]] = {}
+        self._found: set[tuple[Finder, Hashable]] = set()
 
-    def __contains__(self, value: Value) -> bool:
-        return value.value in self._found(value.finder)
-
-
-def _find(text: str, language: Language, finder: Finder) -> set[Hashable]:
-    return set(finder(text, language))
+    def has_any(self, values: Set[Value]) -> bool:
+        if not self._found.isdisjoint(values):
+            return True
+        for finder in {value.finder for value in values}:
+            if finder not in self._finders:
+                self._finders[finder] = iter(finder(_ascii_digits(self._text), self._language))
+            for value in self._finders[finder]:
+                self._found.add(found := (finder, value))
+                if found in values:
+                    return True
+        return False
 
 
 def _ascii_digits(text: str) -> str:
     """Many scripts have digits of their own."""
-    return (
-        text if text.isascii() else regex.sub(r"(?![0-9])\d", lambda digit: str(unicodedata.digit(digit[0], 0)), text)
-    )
+    return _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0], 0)), text)
 
 
 def _read(text: str, reading: Reading, taken: Iterable[Range]) -> list[Fact]:
     """A fact may contain a whole identifier, as an address does, but may not begin or end inside a protected span."""
     languages, text = reading.languages, _ascii_digits(text)
+    by_reader = [own for reader in READERS if (own := list(reader(text, reading)))]
+    if not by_reader:
+        return []
     hidden = [(start, end) for start, end, _ in protected.find_hidden(text, languages)]
     claimed = {i for start, end in [*taken, *hidden, *broken_words(text, languages.source)] for i in range(start, end)}
     in_identifier = {i for start, end, _ in protected.find_identifiers(text, languages) for i in range(start, end)}
     facts: list[Fact] = []
-    for reader in READERS:
-        found = [(fact, set(range(*fact.span))) for fact in reader(text, reading)]
+    for own in by_reader:
+        found = [(fact, set(range(*fact.span))) for fact in own]
         found = [
             (f, at)
             for f, at in found
@@ -146,8 +157,8 @@ def _absent(facts: Sequence[Fact], original: _Statements, other: _Statements) ->
     return [
         fact
         for fact in facts
-        if not all(any(value in other for value in values) for values in fact.needs)
-        and (fact.rivals is None or any(value in other and value not in original for value in fact.rivals))
+        if not all(map(other.has_any, fact.needs))
+        and (fact.rivals is None or any(other.has_any({v}) and not original.has_any({v}) for v in fact.rivals))
     ]
 
 

@@ -8,14 +8,16 @@ import regex
 from nmt.languages import cldr
 from nmt.languages.profile import Language
 from nmt.languages.scripts import SPACED_LETTER
+from nmt.prefilter import Prefiltered, one_of
 from nmt.safeguards.facts.fact import Fact, Reading, any_of
 from nmt.safeguards.facts.names import name_words
 from nmt.safeguards.facts.numerals import number_values
 
 NEAR = 6  # characters within which a number shows that a word is a month or a weekday
 
-_DOTTED = regex.compile(
-    r"(?<![\d.])(0?[1-9]|[12]\d|3[01])\.(0?[1-9]|1[0-2])\.(?:(\d{4}|\d\d)(?![.,]?\d)|(?!\d)(?=\W*\w))"
+_DOTTED = Prefiltered(
+    r"(?<![\d.])(0?[1-9]|[12]\d|3[01])\.(0?[1-9]|1[0-2])\.(?:(\d{4}|\d\d)(?![.,]?\d)|(?!\d)(?=\W*\w))",
+    sign=r"\.\d",
 )
 
 
@@ -91,11 +93,12 @@ def _names(text: str, language: Language, field: cldr.CalendarField) -> Iterator
 
 
 @cache
-def _strict(language: Language, field: cldr.CalendarField) -> regex.Pattern[str]:
+def _strict(language: Language, field: cldr.CalendarField) -> Prefiltered:
     whole, short = cldr.calendar_names(field, language.code)
     names = [*whole, *(name.capitalize() for name in whole if name.islower())]
     names += [name for name in short if name[0].isupper() or name[0].isdecimal()]
-    return regex.compile(rf"(?V1)(?<!{SPACED_LETTER}|\d)\L<names>(?!{SPACED_LETTER}|-\p{{L}})", names=names or ["\0\1"])
+    pattern = rf"(?V1)(?<!{SPACED_LETTER}|\d)\L<names>(?!{SPACED_LETTER}|-\p{{L}})"
+    return Prefiltered(regex.compile(pattern, names=names or ["\0\1"]), sign=one_of(names))
 
 
 def _loosely(text: str, language: Language, field: cldr.CalendarField) -> Iterator[Hashable]:

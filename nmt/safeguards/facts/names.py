@@ -1,5 +1,6 @@
 """Names of people, companies and places, postal addresses, acronyms and countries."""
 
+import re
 import unicodedata
 from collections.abc import Hashable, Iterator
 from functools import cache
@@ -13,6 +14,7 @@ from nmt.languages import cldr
 from nmt.languages.pair import LanguagePair
 from nmt.languages.profile import Language
 from nmt.languages.scripts import SPACED_LETTER
+from nmt.prefilter import Prefiltered, one_of
 from nmt.safeguards import casing
 from nmt.safeguards.facts.fact import Fact, Reading, Value, any_of
 
@@ -28,17 +30,19 @@ _LEGAL_FORM = (
 )
 _CAPITALISED = r"\p{Lu}[\w'’-]*+"
 # Within a sentence, the words before a company's name may have capitals too, so only its last word or two are taken.
-_COMPANY = regex.compile(
+_COMPANY = Prefiltered(
     rf"^(?:{_CAPITALISED},? (?:[&+] )?){{1,{MAX_COMPANY_WORDS}}}{_LEGAL_FORM}$"
-    rf"|(?<![\w'’-])(?:{_CAPITALISED} [&+] )?{_CAPITALISED},? {_LEGAL_FORM}(?!\w)"
+    rf"|(?<![\w'’-])(?:{_CAPITALISED} [&+] )?{_CAPITALISED},? {_LEGAL_FORM}(?!\w)",
+    sign=f" {_LEGAL_FORM}",
 )
+_MARK = regex.compile(r"\p{M}")
 _SOUND_ALIKE = [
-    ("t?sch|[cs]h|zh|kh", "x"),
-    ("w|ff$", "v"),
-    ("c", "k"),
-    ("z", "s"),
-    ("[aeiouyjh]", ""),
-    (r"(.)\1+", r"\1"),
+    (re.compile("t?sch|[cs]h|zh|kh"), "x"),
+    (re.compile("w|ff$"), "v"),
+    (re.compile("c"), "k"),
+    (re.compile("z"), "s"),
+    (re.compile("[aeiouyjh]"), ""),
+    (re.compile(r"(.)(?=\1)"), ""),
 ]
 
 
@@ -69,9 +73,11 @@ def read_names(text: str, reading: Reading) -> Iterator[Fact]:
 
 def name_words(text: str, _: Language) -> Iterator[Hashable]:
     """A `Finder`: each word in small letters, also without a possessive or plural ending, and how it sounds."""
-    for word in _NAME_WORD.findall(unicodedata.normalize("NFC", text)):
+    words = _NAME_WORD.findall(unicodedata.normalize("NFC", text))
+    capitalised = [word for word in words if word[0].isupper()]
+    for word in (*capitalised, *words):  # names mostly keep their capital, and the search ends at the first find
         yield from (word.casefold(), word.casefold().removesuffix("s"))
-        yield from [(_sound(word),)] if word[0].isupper() else ()
+    yield from ((_sound(word),) for word in capitalised)
     for run in regex.findall(r"\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+){2,5}", text):  # an acronym may be spelled out
         initials = "".join(filter(str.isupper, run)).casefold()
         yield from (initials[start:end] for start, end in combinations(range(len(initials) + 1), 2) if end - start > 2)
@@ -106,9 +112,9 @@ def _spellings(word: str) -> frozenset[Value]:
 
 def _sound(word: str) -> str:
     """Languages transcribe a name from another script with different letters, but its consonants stay alike."""
-    sound = regex.sub(r"\p{M}", "", unicodedata.normalize("NFD", word.casefold())).removesuffix("s")
+    sound = _MARK.sub("", unicodedata.normalize("NFD", word.casefold())).removesuffix("s")
     for pattern, replacement in _SOUND_ALIKE:
-        sound = regex.sub(pattern, replacement, sound)
+        sound = pattern.sub(replacement, sound)
     return sound
 
 
@@ -154,20 +160,24 @@ def _other_countries(code: str, language: Language) -> frozenset[Value]:
 
 
 @cache
-def _country(language: Language) -> regex.Pattern[str]:
+def _country(language: Language) -> Prefiltered:
     names = list(cldr.countries(language.code)) or ["\0\1"]
-    return regex.compile(rf"(?V1)(?<!{SPACED_LETTER})\L<names>(?=s?(?!{SPACED_LETTER}))", names=names)
+    pattern = regex.compile(rf"(?V1)(?<!{SPACED_LETTER})\L<names>(?=s?(?!{SPACED_LETTER}))", names=names)
+    return Prefiltered(pattern, sign=one_of(names))
 
 
 @cache
-def _address(languages: LanguagePair) -> regex.Pattern[str]:
-    return regex.compile(rf"(?<!\w){languages.either(lambda language: language.address)}(?!\w)")
+def _address(languages: LanguagePair) -> Prefiltered:
+    return Prefiltered(rf"(?<!\w){languages.either(lambda language: language.address)}(?!\w)", sign=r"\d")
 
 
 @cache
 def _person(languages: LanguagePair) -> regex.Pattern[str]:
     title = languages.either(lambda language: language.name_titles)
-    return regex.compile(rf"(?<![\w-]|\b{_SAINT} )(?P<title>{title} )?(?!{title} )(?P<name>{_NAME}(?: {_NAME})?)")
+    return regex.compile(
+        rf"(?<![\w-])(?=\S{{1,80}}+ \p{{Lu}})(?<!\b{_SAINT} )"  # a name on its own is never taken for a person's
+        rf"(?P<title>{title} )?(?!{title} )(?P<name>{_NAME}(?: {_NAME})?)"
+    )
 
 
 @cache

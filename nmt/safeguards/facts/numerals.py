@@ -15,13 +15,17 @@ from text_to_num import Token, find_numbers
 from nmt.document.spans import Range
 from nmt.languages import cldr
 from nmt.languages.pair import LanguagePair
-from nmt.languages.profile import Language, Phrase
+from nmt.languages.profile import NEVER, Language, Phrase
 from nmt.languages.scripts import SPACED_LETTER, UNSPACED, is_attaching, is_unspaced
+from nmt.prefilter import Prefiltered
 
 DIGITS = r"\d{1,3}(?:[ \u00a0\u202f]\d{3})++(?!\d)(?:[.,]\d++)?|\d++(?:[.,'’]\d++)*+"
 MAX_DIGITS = 30  # a longer run of digits is a code, whose value does not matter
 
-_DIGITS = regex.compile(rf"(?P<sign>(?<![^\s(])(?<!\d )[-−])?(?P<digits>{DIGITS})|(?P<vulgar>[¼-¾⅐-⅞])")
+_DIGITS = Prefiltered(
+    rf"(?P<sign>(?<![^\s(])(?<!\d )[-−])?(?P<digits>{DIGITS})|(?P<vulgar>[¼-¾⅐-⅞])", sign=r"[\d¼-¾⅐-⅞]"
+)
+_GROUP, _NO_DIGIT = regex.compile(r"\d+"), regex.compile(r"\D")
 _TOKEN = regex.compile(r"\p{L}++(?:-\p{L}++)*+|\S")
 _ROMAN = regex.compile(r"\b(?=[XVI])(X{0,3})(I[XV]|V?I{0,3})\b")
 _ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
@@ -49,6 +53,7 @@ def numerals(text: str, language: Language) -> list[Numeral]:
 
 def number_values(text: str, language: Language) -> Iterator[Hashable]:
     """A `Finder`: values, and the groups of digits of anything that has several."""
+    yield from (numeral.value for numeral in numerals(text, language) if numeral.value is not None)  # mostly enough
     is_negative = regex.search(rf"(?i)[-−–] ?\D?\d|{language.numbers.negative}", text) is not None
     spelled = list(_in_words(text, language))
     rest = blanked(text, [numeral.span for numeral, _ in spelled if (numeral.value or 0) > 12])
@@ -68,7 +73,7 @@ def number_values(text: str, language: Language) -> Iterator[Hashable]:
 
 
 def digit_groups(digits: str) -> tuple[int, ...]:
-    return tuple(int(group[:MAX_DIGITS]) for group in regex.findall(r"\d+", digits))
+    return tuple(int(group[:MAX_DIGITS]) for group in _GROUP.findall(digits))
 
 
 def small_number(word: str, language: Language) -> int | None:
@@ -95,6 +100,8 @@ def written(numeral: Numeral, languages: LanguagePair) -> str:
 
 def blanked(text: str, spans: list[Range]) -> str:
     """The text with these spans replaced by as many characters that belong to no word."""
+    if not spans:
+        return text
     characters = list(text)
     for start, end in spans:
         characters[start:end] = "\0" * (end - start)
@@ -111,14 +118,16 @@ def _in_digits(text: str, language: Language) -> Iterator[Numeral]:
 
 
 def _value(digits: str, language: Language) -> Decimal | None:
-    mark = language.decimal_mark or "."
-    group = r"[\s'’" + ".,".replace(mark, "") + "]"
-    match = regex.fullmatch(rf"(\d+|[^\D0]\d{{0,2}}(?:{group}\d\d)*(?:{group}\d{{3}})+)(?:[{mark}](\d+))?", digits)
+    match = _decimal(language.decimal_mark or ".").fullmatch(digits)
     return (
-        Decimal(regex.sub(r"\D", "", match[1]) + "." + (match[2] or ""))
-        if match and len(digits) <= MAX_DIGITS
-        else None
+        Decimal(_NO_DIGIT.sub("", match[1]) + "." + (match[2] or "")) if match and len(digits) <= MAX_DIGITS else None
     )
+
+
+@cache
+def _decimal(mark: str) -> regex.Pattern[str]:
+    group = r"[\s'’" + ".,".replace(mark, "") + "]"
+    return regex.compile(rf"(\d+|[^\D0]\d{{0,2}}(?:{group}\d\d)*(?:{group}\d{{3}})+)(?:[{mark}](\d+))?")
 
 
 def _localised(digits: str, languages: LanguagePair) -> str:
@@ -158,7 +167,7 @@ def _phrases(text: str, language: Language, phrases: tuple[Phrase, ...]) -> Iter
 
 def find_phrases(text: str, language: Language, phrases: tuple[Phrase, ...]) -> Iterator[tuple[Range, int, float]]:
     """Each phrase's span, the number in it or else 0, and its offset. An earlier phrase hides the later ones."""
-    for phrase in phrases:
+    for phrase in phrases if _any_phrase(phrases).search(text) else ():
         spans = []
         for match in _phrase_pattern(phrase).finditer(text):
             if (number := small_number(match[1], language) if match.re.groups else 0) is not None:
@@ -170,6 +179,11 @@ def find_phrases(text: str, language: Language, phrases: tuple[Phrase, ...]) -> 
 @cache
 def _phrase_pattern(phrase: Phrase) -> regex.Pattern[str]:
     return regex.compile(r"(?i)\b(?:" + phrase.pattern.replace("{}", r"(\w{1,20}?)") + r")\b")
+
+
+@cache
+def _any_phrase(phrases: tuple[Phrase, ...]) -> regex.Pattern[str]:
+    return _phrase_pattern(Phrase("|".join(phrase.pattern for phrase in phrases) or NEVER, 0))
 
 
 def _with_scale(numeral: Numeral, text: str, language: Language) -> Numeral:

@@ -7,6 +7,7 @@ import regex
 
 from nmt.document.spans import Range
 from nmt.languages.profile import Language
+from nmt.prefilter import Prefiltered
 from nmt.safeguards.facts import numerals
 from nmt.safeguards.facts.fact import Fact, Reading, any_of
 from nmt.safeguards.facts.numerals import number_values
@@ -67,7 +68,7 @@ def _times(text: str, language: Language) -> list[tuple[Range, list[int], bool]]
 
 
 @cache
-def _pattern(language: Language) -> regex.Pattern[str]:
+def _pattern(language: Language) -> Prefiltered:
     words = language.times
     time = r"(?P<hour>[01]?\d|2[0-4])(?:[.:](?P<minute>[0-5]\d))?"
     mark = rf"\s?(?:(?P<am>{words.am})|(?P<pm>{words.pm})|(?:{words.clock})(?P<night>\s(?:{words.night}))?)(?!\w)"
@@ -75,4 +76,4 @@ def _pattern(language: Language) -> regex.Pattern[str]:
         rf"(?=\s?(?:[-–]|{words.until})\s?\d\d?(?:[.:]\d\d)?\s?(?:{words.am}|{words.pm}|{words.clock})(?!\w))"
     )
     bare = r"(?P<hour>[01]?\d|2[0-4])(?P<bare>:)(?P<minute>[0-5]\d)(?![:.,]?\d)"
-    return regex.compile(rf"(?i)(?<![\d.,:])(?:{time}(?:{mark}|{begins_range})|{bare})")
+    return Prefiltered(rf"(?i)(?<![\d.,:])(?:{time}(?:{mark}|{begins_range})|{bare})", sign=r"\d")
