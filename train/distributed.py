@@ -1,5 +1,6 @@
 """Data-parallel training: the processes that `torchrun` started, or a single process without it."""
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,9 @@ import torch
 from torch import Tensor, distributed
 
 from nmt.errors import ModelError
+from nmt.runtime import cuda
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -49,10 +53,14 @@ class Processes:
 
 
 def find_processes(device: str) -> Processes:
-    if device == "cuda" and not torch.cuda.is_available():
-        raise ModelError("training.device is cuda, but PyTorch finds no CUDA device. Set it to cpu.")
     chosen = torch.device("cpu")
-    if device != "cpu" and torch.cuda.is_available():
+    reason = cuda.why_unusable("cuda") if device != "cpu" else None
+    if reason and device == "cuda":
+        raise ModelError(f"training.device is cuda, but {reason}. Set it to cpu.")
+    if reason and cuda.has_driver():
+        logger.warning("Training on the CPU and not on the GPU: %s.", reason)
+    if device != "cpu" and not reason:
+        cuda.use_prebuilt_kernels()
         chosen = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
         if chosen.index >= torch.cuda.device_count():
             raise ModelError(f"There are more processes than the {torch.cuda.device_count()} GPUs. Start fewer.")

@@ -4,15 +4,15 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from nmt.checkpoints.manifest import Manifest, Task
 from nmt.checkpoints.subwords import Subwords
 from nmt.decoding.inputs import ModelInput
-from nmt.decoding.kv_cache import DecoderState, encode
+from nmt.decoding.kv_cache import DecoderState
 from nmt.decoding.scheduler import Scheduler
 from nmt.decoding.search import Goal, Hypothesis, Scores, Steps, beam_search, forced_scores
-from nmt.runtime.graphs import DeviceArray, Graphs, Signature
+from nmt.runtime.graphs import Graphs, Signature
 from nmt.runtime.placement import Placement
 from nmt.search_options import SearchOptions
 
@@ -20,11 +20,19 @@ from nmt.search_options import SearchOptions
 CPU_BATCH_TOKENS, CUDA_BATCH_TOKENS = 4096, 32768
 
 
-class LoadedTask(NamedTuple):
-    """One task's graphs. `search` replaces the plain beam search where the runtime has its own."""
+class Static(Protocol):
+    """What replaces the plain search and scoring on a GPU."""
 
+    def search(self, inputs: Sequence[ModelInput], goals: Sequence[Goal], options: SearchOptions) -> Steps: ...
+
+    def score(
+        self, inputs: Sequence[ModelInput], goals: Sequence[Goal], outputs: Sequence[list[int]]
+    ) -> list[Scores]: ...
+
+
+class LoadedTask(NamedTuple):
     graphs: Graphs
-    search: Callable[[list[DeviceArray], Sequence[Goal], SearchOptions], Steps] | None = None
+    static: Static | None = None
 
 
 class Engine:
@@ -57,9 +65,8 @@ class Engine:
 
     def steps(self, task: Task, inputs: Sequence[ModelInput], goals: Sequence[Goal], options: SearchOptions) -> Steps:
         """Search one batch in the caller's thread, without the scheduler."""
-        graphs, search = self._loaded(task)
-        if search:
-            return search(encode(graphs, inputs), goals, options)
+        if static := self._loaded(task).static:
+            return static.search(inputs, goals, options)
         return beam_search(self.decoding(task, inputs, goals), goals, self.subwords.written(task).eos, options)
 
     def decoding(self, task: Task, inputs: Sequence[ModelInput], goals: Sequence[Goal]) -> DecoderState:
@@ -116,10 +123,15 @@ class _Score:
 
     def __call__(self, pairs: list[tuple[ModelInput, list[int]]]) -> Iterator[dict[int, Scores]]:
         goals = [self.engine.goal(self.task, model_input, output) for model_input, output in pairs]
-        decoding = self.engine.decoding(self.task, [model_input for model_input, _ in pairs], goals)
+        inputs = [model_input for model_input, _ in pairs]
+        outputs = [[*output, self.engine.subwords.target.eos] for _, output in pairs]
+        if static := self.engine._loaded(self.task).static:
+            yield {}
+            yield dict(enumerate(static.score(inputs, goals, outputs)))
+            return
+        decoding = self.engine.decoding(self.task, inputs, goals)
         yield {}
         beginnings = [goal.beginning for goal in goals]
-        outputs = [[*output, self.engine.subwords.target.eos] for _, output in pairs]
         yield dict(enumerate(forced_scores(decoding, beginnings, outputs)))
 
 

@@ -1,6 +1,7 @@
 """Building an engine on each runtime. PyTorch and ONNX Runtime are imported only when they are needed."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from nmt.checkpoints.bundle import Bundle, open_bundle
@@ -15,6 +16,7 @@ from nmt.runtime.placement import Hardware, Placement, place
 
 if TYPE_CHECKING:
     from nmt.checkpoints.checkpoint import Checkpoint
+    from nmt.runtime.device import Device
 
 
 def load_engine(location: Location, hardware: Hardware) -> Engine:
@@ -48,8 +50,8 @@ def exported_engine(bundle: Bundle, placement: Placement) -> Engine:
         if bundle.manifest.format == "torchscript":
             from nmt.runtime.torchscript import load_traced
 
-            _set_up_torch(placement)
-            return LoadedTask(load_traced(folder, task, signature, device, bundle.manifest.format_version))
+            with _loading_onto(placement):
+                return LoadedTask(load_traced(folder, task, signature, device, bundle.manifest.format_version))
         if device == "cpu":
             from nmt.runtime.onnx import OnnxGraphs
 
@@ -57,39 +59,66 @@ def exported_engine(bundle: Bundle, placement: Placement) -> Engine:
             return LoadedTask(Grouped(graphs, signature.reads))
         from nmt.runtime.onnx_bound import BoundOnnxGraphs
 
-        return LoadedTask(BoundOnnxGraphs(folder, task, signature, device, placement.threads))
+        with _loading_onto(placement):
+            return LoadedTask(BoundOnnxGraphs(folder, task, signature, device, placement.threads))
 
-    return Engine(bundle.manifest, bundle.subwords, placement, load)
+    return (Engine if device == "cpu" else _DeviceEngine)(bundle.manifest, bundle.subwords, placement, load)
 
 
 def eager_engine(checkpoint: "Checkpoint", placement: Placement, *, static: bool | None = None) -> Engine:
-    """An engine on PyTorch. `static` forces the static search on or off; by default only a GPU uses it."""
+    """An engine on PyTorch. It moves the checkpoint's model to the device and the precision.
+
+    `static` forces the static search on or off; by default only a GPU uses it.
+    """
     import torch
 
+    from nmt.decoding.static_model import StaticModel
     from nmt.decoding.static_search import StaticSearch
     from nmt.runtime.eager import ModuleGraphs
     from nmt.runtime.modules import Encode, Step
 
-    config, subwords = checkpoint.manifest.model, checkpoint.subwords
-    if placement.precision == "fp16" and config.overflows_fp16:
-        placement = replace(placement, precision="bf16")
+    manifest, subwords = checkpoint.manifest, checkpoint.subwords
+    placement = placement.without_fp16() if manifest.model.overflows_fp16 else placement
     dtype = {"fp32": torch.float32, "fp16": torch.float16, "bf16": torch.bfloat16}[placement.precision]
-    _set_up_torch(placement)
+    static = placement.device != "cpu" if static is None else static
+    tasks: dict[Task, LoadedTask] = {}
+    with _loading_onto(placement) as device:
+        for task in manifest.tasks:
+            model = checkpoint.for_task(task).model.to(device.where, dtype).eval()
+            encode, step = Encode(model, task), Step(model, task, subwords)
+            search = StaticSearch(StaticModel(encode, step), subwords.written(task).eos, device) if static else None
+            tasks[task] = LoadedTask(ModuleGraphs(encode, step, step.signature, placement.device), search)
+    return (_DeviceEngine if static or placement.device != "cpu" else Engine)(
+        manifest, subwords, placement, tasks.__getitem__
+    )
 
-    def load(task: Task) -> LoadedTask:
-        model = checkpoint.for_task(task).model.to(placement.device, dtype).eval()
-        step = Step(model, task, subwords)
-        graphs = ModuleGraphs(Encode(model, task), step, step.signature, placement.device)
-        if static is False or (static is None and placement.device == "cpu"):
-            return LoadedTask(graphs)
-        return LoadedTask(graphs, StaticSearch(step, subwords.written(task).eos, config.max_positions))
 
-    return Engine(checkpoint.manifest, subwords, placement, load)
+class _DeviceEngine(Engine):
+    def close(self) -> None:
+        """Also give the model's memory back to the driver, which PyTorch would keep for itself."""
+        from nmt.runtime.device import device_named
+
+        self.scheduler.close()  # its batches need turns of their own
+        device = device_named(self.placement.device)
+        with device.turn():
+            super().close()
+            self._load = {}.__getitem__  # the loader refers to the weights too
+            device.clear()
 
 
-def _set_up_torch(placement: Placement) -> None:
+@contextmanager
+def _loading_onto(placement: Placement) -> Iterator["Device"]:
     import torch
 
+    from nmt.runtime.device import device_named
+
     torch.set_num_threads(placement.threads)
-    if placement.device != "cpu":
-        torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each shape, which takes longer than a batch
+    device = device_named(placement.device)
+    try:
+        with device.turn():
+            yield device
+    except torch.OutOfMemoryError as error:
+        raise ModelError(
+            f"The model does not fit into the free memory of {placement.device}. Lower DOCNMT_MAX_MODEL_BYTES, so that "
+            "idle models leave sooner, or use --device cpu."
+        ) from error

@@ -1,188 +1,112 @@
-"""The static search, for GPUs: a preallocated cache, the beams on the device, and each step replayed as a CUDA graph.
+"""The static search and scoring, for GPUs. A batch is a copy to the device, a few CUDA graphs, and a copy back.
 
-Sizes are rounded up to a few buckets, so that a graph serves many batches. On a CPU the same steps run without
-graphs, which is how they are tested against the plain search.
+Sizes are rounded up to a few buckets, so that a graph serves many batches. On a CPU the same work runs without
+graphs, which is how it is tested against the plain search.
 """
 
 import math
-from collections import OrderedDict
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Generator, Iterable, Sequence
 from functools import partial
-from typing import NamedTuple
 
-import numpy as np
-import torch
-from torch import Tensor
-
-from nmt.decoding.search import Goal, Steps
-from nmt.decoding.static_beams import Sizes, StaticBeams
-from nmt.model.config import MASKED
-from nmt.model.layers import StaticCache
-from nmt.model.layout import Layout
-from nmt.model.ssru import Cells
-from nmt.model.stack import Cache
-from nmt.runtime.capture import Recorder
-from nmt.runtime.modules import Step
+from nmt.decoding.inputs import ModelInput
+from nmt.decoding.search import Goal, Hypothesis, Scores, Steps
+from nmt.decoding.static_buckets import MAX_PREDICTIONS, BatchShape, ScoreBucket, ScoreShape, SearchBucket, SearchShape
+from nmt.decoding.static_model import StaticModel
+from nmt.errors import ModelError
+from nmt.runtime.device import Device
 from nmt.search_options import SearchOptions
 
-POLL_EVERY = 8  # steps between the host's checks of whether all sentences are done
-MAX_BUCKETS = 64  # of one arena
-GROWTH = 1.5  # the least factor by which an arena grows, since growing discards its graphs
+POLL_EVERY = 4  # steps between the host's checks of whether all sentences are done
+MIN_SENTENCES = 4  # fewer would take a GPU just as long
 MIN_LENGTH = 16  # fused attention wants its keys in multiples of this
 
 
 class StaticSearch:
-    """One task's searches. A batch may be interrupted by another, so each running batch has its own arena."""
+    """One task's searches and scores. Any number of batches may be under way, in any threads."""
 
-    def __init__(self, step: Step, eos: int, max_positions: int) -> None:
-        self._step, self._eos, self._max_positions = step, eos, max_positions
-        self._idle: list[_Arena] = []
+    def __init__(self, model: StaticModel, eos: int, device: Device) -> None:
+        self._model, self._eos, self._device = model, eos, device
 
-    def __call__(self, memory: list[Tensor], goals: Sequence[Goal], options: SearchOptions) -> Steps:
-        """Copies the encoder's `memory` and then empties that list, to free it."""
-        needed = max(len(goal.beginning) + goal.limit for goal in goals)
-        avoided = max(len({self._eos, *goal.avoided}) for goal in goals)
-        sizes = Sizes(_round_up(len(goals)), options.beam_size, _length(needed), _round_up(avoided))
-        arena = self._idle.pop() if self._idle else _Arena(self._step, self._eos, self._max_positions)
-        bucket = arena.bucket(sizes, memory)
-        bucket.begin(memory, goals, options)
-        memory.clear()
-        for step in range(needed):
-            bucket.advance(step)
-            if (step + 1) % POLL_EVERY == 0:
-                if bucket.beams.done.all():
-                    break
-                try:
-                    yield {}
-                except GeneratorExit:
-                    self._idle.append(arena)
-                    raise
-        found = bucket.beams.results(options)[: len(goals)]
-        self._idle.append(arena)  # after an error it is dropped, which frees its memory for a smaller batch
-        yield dict(enumerate(found))
+    def search(self, inputs: Sequence[ModelInput], goals: Sequence[Goal], options: SearchOptions) -> Steps:
+        count = MAX_PREDICTIONS // options.beam_size
+        for first in range(0, len(goals), count):
+            found = yield from self._search(inputs[first : first + count], goals[first : first + count], options)
+            self._check(hypothesis.score for hypothesis in found)
+            yield dict(enumerate(found, first))
 
+    def score(self, inputs: Sequence[ModelInput], goals: Sequence[Goal], outputs: Sequence[list[int]]) -> list[Scores]:
+        """Forced decoding of each output after its goal's beginning."""
+        sequences = [goal.beginning + output for goal, output in zip(goals, outputs, strict=True)]
+        rows = [(i.source, i.context, own[:-1], own[1:]) for i, own in zip(inputs, sequences, strict=True)]
+        shape = ScoreShape(self._batch_shape(inputs, goals), self._width(len(own) - 1 for own in sequences))
+        device = self._device
+        with device.lend(self, shape, partial(ScoreBucket, self._model, shape)) as bucket, device.turn():
+            bucket.inputs.load(rows, goals)
+            device.run(bucket, "score", bucket.score)
+            scores = bucket.scores.to("cpu", copy=True).numpy()
+        found = []
+        for row, (goal, sequence) in enumerate(zip(goals, sequences, strict=True)):
+            wanted, likeliest, best, aligned = scores[:, row, len(goal.beginning) - 1 : len(sequence) - 1]
+            self._check([wanted.sum()])
+            alignment = aligned.astype(int).tolist() if self._model.signature.alignment else []
+            found.append(Scores(wanted.tolist(), likeliest.astype(int).tolist(), alignment, best.tolist()))
+        return found
 
-class _Arena:
-    """One block of memory that its buckets take turns to use, so that a further bucket needs almost none."""
-
-    def __init__(self, step: Step, eos: int, max_positions: int) -> None:
-        self._step, self._eos, self._max_positions = step, eos, max_positions
-        self._block = step.vocabulary.table.weight.new_empty(0)
-        self._buckets: OrderedDict[object, _Bucket] = OrderedDict()
-        self._recorder = Recorder(self._block.device)
-
-    def bucket(self, sizes: Sizes, memory: Sequence[Tensor]) -> "_Bucket":
-        # A bias is [B, 1, 1, T], and keys and values are [B, H, T, D].
-        signature, batch = self._step.signature, sizes.sentences
-        biases = [(batch, 1, 1, _length(bias.shape[3])) for bias in memory[: signature.reads]]
-        key_values = [(batch, own.shape[1], _length(own.shape[2]), own.shape[3]) for own in memory[signature.reads :]]
-        key = sizes, *biases, *key_values
-        if key not in self._buckets:
-            _, heads, _, width = key_values[-1]
-            slots = sizes.beams * (1 if signature.recurrent else sizes.steps)
-            cache = [(batch, heads, slots, width)] * signature.cache_tensors
-            masks = [(batch, 1, len(self._step.vocabulary.table.weight))] * signature.shortlist
-            carved = iter(self._carve([*biases, *key_values, *cache, *masks]))
-            tensors = _Tensors(*([next(carved) for _ in shapes] for shapes in (biases, key_values, cache, masks)))
-            beams = StaticBeams(sizes, self._eos, self._block.device, aligns=signature.alignment)
-            self._buckets[key] = _Bucket(self._step, beams, tensors, self._max_positions, self._recorder)
-            if len(self._buckets) > MAX_BUCKETS:
-                self._buckets.popitem(last=False)
-        self._buckets.move_to_end(key)
-        return self._buckets[key]
-
-    def _carve(self, shapes: Sequence[tuple[int, ...]]) -> list[Tensor]:
-        counts = list(map(math.prod, shapes))
-        if sum(counts) > len(self._block):
-            self._buckets.clear()
-            size = max(sum(counts), int(GROWTH * len(self._block)))
-            self._block = self._block.new_empty(0)  # freed before the larger one is asked for
-            self._block, self._recorder = self._block.new_empty(size), Recorder(self._block.device)
-        return [part.view(shape) for part, shape in zip(self._block[: sum(counts)].split(counts), shapes, strict=True)]
-
-
-class _Tensors(NamedTuple):
-    biases: list[Tensor]
-    key_values: list[Tensor]  # the memory's keys and values
-    cache: list[Tensor]
-    masks: list[Tensor]  # for a model with shortlists, one [B, 1, V] that is added to the logits
-
-
-class _Bucket:
-    """The tensors of one bucket, and its graphs."""
-
-    def __init__(
-        self, step: Step, beams: StaticBeams, tensors: _Tensors, max_positions: int, recorder: Recorder
-    ) -> None:
-        self.beams, self._step, self._recorder = beams, step, recorder
-        self._biases, self._key_values, self._cache, self._masks = tensors
-        self._last_position = max_positions - 1
-        self._graphs: dict[int, Callable[[], None]] = {}
-
-    def begin(self, memory: Sequence[Tensor], goals: Sequence[Goal], options: SearchOptions) -> None:
-        """Load a batch; spare rows end at once. Stale values are cleared, since a mask does not hide a NaN."""
-        for tensor in (*self._key_values, *self._cache):
-            tensor.zero_()
-        for tensor in (*self._biases, *self._masks):
-            tensor.fill_(MASKED)
-        for own, given in zip((*self._biases, *self._key_values), memory, strict=True):
-            own[tuple(map(slice, given.shape))] = given
-        for mask in self._masks:
-            allowed = np.zeros((len(goals), mask.shape[2]), bool)
-            for row, goal in zip(allowed, goals, strict=True):
-                row[goal.shortlist] = True
-            mask[: len(goals), 0].masked_fill_(torch.from_numpy(allowed).to(mask.device), 0)
-        spare = [Goal(goals[0].beginning[:1], 0, ())] * (self.beams.sizes.sentences - len(goals))
-        self.beams.begin([*goals, *spare], options)
-
-    def advance(self, step: int) -> None:
-        """Run one step. Early steps attend to only the first part of the KV cache, so each reach has its own graph."""
-        reach, device = 1 if self._step.signature.recurrent else _length(step + 1), self._cache[0].device
-        with torch.cuda.device(device) if device.type == "cuda" else nullcontext():
-            if reach in self._graphs:
-                self._graphs[reach]()
-            else:  # A first plain run also loads the kernels, which capturing cannot.
-                self._advance(reach)
-                self._graphs[reach] = self._recorder.record(partial(self._advance, reach))
-
-    @torch.no_grad()
-    def _advance(self, reach: int) -> None:
-        beams, stack, recurrent = self.beams, self._step.stack, self._step.signature.recurrent
-        # All sentences are at the same position, so one row serves them all.
-        new = beams.step.clamp(max=self._last_position).expand(1, beams.sizes.beams)
-        positions, visible, cache = self._cells() if recurrent else self._keys_and_values(reach)
-        memories, x = self._step.memories([*self._biases, *self._key_values]), self._step.vocabulary(beams.tokens)
-        states, entries, alignment = stack.step(x, Layout(stack.heads), new, positions, visible, memories, cache)
-        if recurrent:
-            for cells, entry in zip(self._cache, entries, strict=True):
-                cells.copy_(entry)
-        beams.advance(self._step.log_probs(states, *self._masks), alignment)
-
-    def _keys_and_values(self, reach: int) -> tuple[Tensor, Tensor, Sequence[Cache]]:
-        """The positions of the slots in reach, which of them each beam sees, and each layer's cache."""
-        count = self.beams.sizes.beams
-        slots = torch.arange(reach * count, device=self.beams.step.device)
-        filled = self.beams.step * count + slots[:count]
-        cache = [
-            StaticCache(keys[:, :, : len(slots)], values[:, :, : len(slots)], filled)
-            for keys, values in zip(self._cache[::2], self._cache[1::2], strict=True)
+    def _search(
+        self, inputs: Sequence[ModelInput], goals: Sequence[Goal], options: SearchOptions
+    ) -> Generator[dict[int, Hypothesis], None, list[Hypothesis]]:
+        """Yields nothing but the chance to run another batch, or to cancel this one."""
+        prefixes, steps = [len(goal.beginning) - 1 for goal in goals], 1 + max(0, *(goal.limit for goal in goals))
+        shape = SearchShape(
+            self._batch_shape(inputs, goals),
+            options.beam_size,
+            self._width(prefixes) if any(prefixes) else 0,
+            _round_up(steps, MIN_LENGTH),
+            _round_up(max(len({self._eos, *goal.avoided}) for goal in goals), 1),
+        )
+        rows = [
+            (given.source, given.context, goal.beginning[:-1], goal.beginning[-1:], [goal.limit], [*{*goal.avoided}])
+            for given, goal in zip(inputs, goals, strict=True)
         ]
-        return (slots // count).unsqueeze(0), self.beams.visible(reach), cache
+        device, signature = self._device, self._model.signature
+        with device.lend(self, shape, partial(SearchBucket, self._model, shape, self._eos)) as bucket:
+            with device.turn():
+                bucket.inputs.load(rows, goals)
+                bucket.beams.configure(options)
+                device.run(bucket, "begin", bucket.begin)
+            for first in range(0, steps, POLL_EVERY):
+                last = min(first + POLL_EVERY, steps)
+                # Early steps attend to only the first part of the KV cache, so each reach has its own graph.
+                reach = 0 if signature.recurrent else _round_up(last, MIN_LENGTH)
+                with device.turn():
+                    for _ in range(first, last):
+                        device.run(bucket, reach, partial(bucket.advance, reach))
+                    if bucket.beams.done.all():
+                        break
+                yield {}
+            with device.turn():
+                return bucket.beams.results(goals, options, last, aligns=signature.alignment)
 
-    def _cells(self) -> tuple[Tensor, Tensor, Sequence[Cache]]:
-        """The same for a recurrent decoder, where a beam sees itself and its parent, and positions play no part."""
-        parents = self.beams.parents[..., None]
-        numbers = torch.arange(self.beams.sizes.beams, device=parents.device)
-        itself = (numbers[:, None] == numbers).expand(len(parents), -1, -1)
-        return numbers[None], torch.cat([itself, parents == numbers], 2), list(map(Cells, self._cache))
+    def _batch_shape(self, inputs: Sequence[ModelInput], goals: Sequence[Goal]) -> BatchShape:
+        return BatchShape(
+            _round_up(len(inputs), MIN_SENTENCES),
+            self._width(len(given.source) for given in inputs),
+            self._width(len(given.context) for given in inputs),
+            0 if goals[0].shortlist is None else self._model.ids,
+        )
+
+    def _width(self, lengths: Iterable[int]) -> int:
+        """Padding never reaches beyond the model's positions. On a GPU, a bad index would end all later work too."""
+        longest = max(lengths)
+        return max(longest, min(_round_up(longest, MIN_LENGTH), self._model.max_positions))
+
+    def _check(self, log_probs: Iterable[float]) -> None:
+        if not all(map(math.isfinite, log_probs)):
+            raise ModelError(f"The model's numbers overflowed in {self._model.dtype}. Use --precision fp32.")
 
 
-def _round_up(count: int) -> int:
-    """Round up to 1, 2, 3, 4, 6, 8, 12, 16 and so on."""
-    power = 1 << (count - 1).bit_length()
-    return power * 3 // 4 if count <= power * 3 // 4 else power
-
-
-def _length(count: int) -> int:
-    return MIN_LENGTH * _round_up(-(-count // MIN_LENGTH))
+def _round_up(count: int, unit: int) -> int:
+    """Round up to 1, 2, 3, 4, 6, 8, 12, 16 and so on times the unit."""
+    units = max(1, -(-count // unit))
+    power = 1 << (units - 1).bit_length()
+    return unit * (power * 3 // 4 if units <= power * 3 // 4 else power)

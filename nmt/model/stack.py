@@ -134,7 +134,7 @@ class Stack(nn.Module):
         positions: Tensor,
         visible: Tensor,
         memories: Sequence[Sequence[Memory]],
-        cache: Sequence[Cache],
+        cache: Sequence[Cache | None],
     ) -> Stepped:
         """Decode N embedded tokens x [B, N, W] at the positions `new`.
 

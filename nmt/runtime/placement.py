@@ -1,8 +1,8 @@
 """Choosing the runtime, device and precision that a model runs with."""
 
-import ctypes
-import sys
-from dataclasses import dataclass
+import logging
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, Literal
 
 from pydantic import Field, PositiveInt, field_validator
@@ -10,7 +10,10 @@ from pydantic import Field, PositiveInt, field_validator
 from nmt.checkpoints.manifest import ExportFormat, Manifest, Precision
 from nmt.config import Config
 from nmt.errors import ModelError
+from nmt.runtime import cuda
 from nmt.runtime.cores import usable_cores
+
+logger = logging.getLogger(__name__)
 
 Runtime = Literal["torch"] | ExportFormat
 MAX_WORKERS = 8  # more workers would wait for the GIL, so each gets more threads instead
@@ -53,6 +56,12 @@ class Placement:
             return 1
         return self.threads // -(-self.threads // MAX_WORKERS)
 
+    def without_fp16(self) -> "Placement":
+        """The placement of a model whose activations overflow in fp16."""
+        if self.precision != "fp16":
+            return self
+        return replace(self, precision="bf16" if self.device == "cpu" or cuda.has_bf16(self.device) else "fp32")
+
 
 def place(wanted: Hardware, stored: Manifest | None = None) -> Placement:
     """Resolve each `auto`. If `stored` describes an exported bundle, that fixes the runtime and the precision."""
@@ -67,31 +76,31 @@ def place(wanted: Hardware, stored: Manifest | None = None) -> Placement:
 
     device = wanted.device
     if device != "cpu":
-        reason = _why_no_cuda(runtime, precision, int(device.partition(":")[2] or 0))
+        reason = _why_no_cuda(runtime, precision, "cuda" if device == "auto" else device)
         if device == "auto":
+            if reason and precision != "int8" and cuda.has_driver():
+                _warn_once(reason)
             device = "cpu" if reason else "cuda"
         elif reason:
             raise ModelError(f"Cannot run on {device}: {reason}. Use --device cpu to run without CUDA.")
     if runtime == "auto":
         runtime = "onnx" if device == "cpu" else "torch"
-    if precision == "auto":
-        precision = "fp16" if device != "cpu" else "int8" if runtime == "onnx" else "fp32"
+    if precision == "auto" and device == "cpu":
+        precision = "int8" if runtime == "onnx" else "fp32"
+    elif precision == "auto":
+        precision = "fp16" if cuda.has_fast_fp16(device) else "fp32"
     if (runtime, precision) == ("torch", "int8"):
         raise ModelError("int8 needs --runtime onnx or torchscript.")
     return Placement(runtime, device, precision, wanted.threads or usable_cores())
 
 
-def _why_no_cuda(runtime: str, precision: str, index: int) -> str | None:
-    try:  # Asking the driver first spares a machine without one the import of PyTorch.
-        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
+def _why_no_cuda(runtime: str, precision: str, device: str) -> str | None:
+    if not cuda.has_driver():  # Asking this first spares a machine without one the import of PyTorch.
         return "this machine has no NVIDIA driver"
     if precision == "int8":
         return "int8 models run on the CPU only"
-    import torch
-
-    if index >= torch.cuda.device_count():
-        return f"PyTorch {torch.__version__} finds {torch.cuda.device_count()} CUDA devices"
+    if reason := cuda.why_unusable(device):
+        return reason
     if runtime == "onnx":
         import onnxruntime
 
@@ -100,3 +109,8 @@ def _why_no_cuda(runtime: str, precision: str, index: int) -> str | None:
         if CUDA not in onnxruntime.get_available_providers():
             return "ONNX Runtime needs the onnxruntime-gpu package in place of onnxruntime (make onnx-gpu)"
     return None
+
+
+@cache
+def _warn_once(reason: str) -> None:
+    logger.warning("Running on the CPU and not on the GPU: %s. Use --device cpu to choose that yourself.", reason)

@@ -2,7 +2,8 @@
 
 import io
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -52,10 +53,18 @@ class _StepBeforeVersion3(nn.Module):
         return self.step(tokens, positions, visible, wanted.clamp(min=0), *rest)
 
 
+class _TracedGraphs(ModuleGraphs):
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        # On a GPU, the optimiser would compile fused kernels while requests wait, and again for new shapes.
+        with super()._running(), torch.jit.optimized_execution(self._device.where.type == "cpu"):
+            yield
+
+
 def load_traced(folder: Path, task: Task, signature: Signature, device: str, format_version: int) -> ModuleGraphs:
     with warnings.catch_warnings(action="ignore"):
         encode, step = (torch.jit.load(_file(folder, task, graph), device) for graph in ("encode", "step"))
-    return ModuleGraphs(encode, step if format_version >= 3 else _StepBeforeVersion3(step), signature, device)
+    return _TracedGraphs(encode, step if format_version >= 3 else _StepBeforeVersion3(step), signature, device)
 
 
 def _file(folder: Path, task: Task, graph: str) -> str:

@@ -64,6 +64,8 @@ def test_binding_device_tensors_changes_nothing(tmp_path, monkeypatch, system):
     eager = saved(tmp_path, **tiny.SYSTEMS[system])
     docnmt.export(eager, tmp_path / "out", format="onnx")
     monkeypatch.setattr(OnnxGraphs, "_run", BoundOnnxGraphs._run)
+    monkeypatch.delattr("onnxruntime.OrtValue.__dlpack__", raising=False)  # as in the lowest release that is allowed
+    monkeypatch.delattr(torch.Tensor, "__array__")  # NumPy cannot read a tensor on a GPU
     assert_like_eager(tmp_path / "out", eager, Options())
 
 

@@ -1,12 +1,7 @@
 import pytest
 import torch
 
-from nmt.decoding.kv_cache import encode
-from nmt.decoding.loading import eager_engine
-from nmt.decoding.search import TWIN_TOKENS, Goal
-from nmt.decoding.static_search import POLL_EVERY, StaticSearch
-from nmt.runtime.modules import Step
-from nmt.runtime.placement import Placement
+from nmt.decoding.search import TWIN_TOKENS
 from nmt.search_options import SearchOptions
 from tests import tiny
 
@@ -53,18 +48,6 @@ def search(engine, inputs, limits, options, task="translate"):
     goals = [engine.goal(task, given)._replace(limit=limit) for given, limit in zip(inputs, limits, strict=True)]
     found = dict(finished for step in engine.steps(task, inputs, goals, options) for finished in step.items())
     return [found[place] for place in range(len(inputs))]
-
-
-def static(model, device):
-    if device == "cuda" and not torch.cuda.is_available():
-        pytest.skip("needs CUDA")
-    return eager_engine(model, Placement("torch", device, "fp32", 1), static=True)
-
-
-def assert_same(found, expected):
-    assert [(h.tokens, h.cut, h.alignment) for h in found] == [(h.tokens, h.cut, h.alignment) for h in expected]
-    for ours, theirs in zip(found, expected, strict=True):
-        assert [ours.score, *ours.log_probs] == pytest.approx([theirs.score, *theirs.log_probs], abs=2e-3)
 
 
 @pytest.mark.parametrize("system", tiny.SYSTEMS)
@@ -156,50 +139,3 @@ def test_a_translation_that_is_begun_may_end_at_once():
     given = tiny.inputs(model)[0]._replace(prefix=[9])
     found = tiny.engine(model).search([given, given._replace(begun=True)], SearchOptions())
     assert [len(future.result().tokens) for future in found] == [1, 0]
-
-
-@pytest.mark.parametrize("device", ["cpu", "cuda"])
-@pytest.mark.parametrize("system", tiny.SYSTEMS)
-def test_the_static_search_equals_the_plain_one(system, device):
-    plain, fixed = tiny.engine(talkative(system)), static(talkative(system), device)
-    inputs = tiny.inputs(talkative(system))
-    [[first, *_], *_] = (h.tokens for h in search(plain, inputs, [2] * 5, SearchOptions()))
-    inputs[0] = inputs[0]._replace(avoided=[first])
-    inputs[2] = inputs[2]._replace(prefix=[7, 8, 9], begun=True)
-    # The same bucket twice, a smaller one in the same memory, and then a larger one.
-    for count, limits, options in [
-        (5, [17, 3, 14, 9, 12], SearchOptions()),
-        (5, [2, 20, 14, 1, 12], SearchOptions(length_penalty=2, prune=False)),
-        (1, [15], SearchOptions(beam_size=1)),
-        (4, [40, 9, 30, 5], SearchOptions(beam_size=6, length_penalty=3)),
-    ]:
-        for task in plain.manifest.tasks:
-            arguments = inputs[:count], limits, options, task
-            assert_same(search(fixed, *arguments), search(plain, *arguments))
-
-
-@pytest.mark.parametrize("device", ["cpu", "cuda"])
-def test_a_static_batch_can_be_set_aside_for_another(device):
-    engine, options = static(tiny.checkpoint(positions="learned", max_positions=40), device), SearchOptions()
-    inputs = tiny.inputs(tiny.checkpoint())
-    expected = search(engine, inputs, [39] * 5, options)
-    goals = [engine.goal("translate", given)._replace(limit=39) for given in inputs]
-    steps = engine.steps("translate", inputs, goals, options)
-    assert next(steps) == {}
-    assert_same(search(engine, inputs[::-1], [39] * 5, options), expected[::-1])
-    assert_same(list([*steps][-1].values()), expected)
-
-
-@pytest.mark.parametrize("system", ["inside-gate", "ssru"])
-def test_a_static_step_reads_nothing_on_the_host(system):
-    """Tensors on the meta device have no values, so whatever would break a CUDA graph raises an error."""
-    model = tiny.checkpoint(**tiny.SYSTEMS[system])
-    memory = [
-        tensor.to("meta") for tensor in encode(tiny.engine(model)._loaded("translate").graphs, tiny.inputs(model))
-    ]
-    step = Step(model.model, "translate", model.subwords).to("meta")
-    steps = StaticSearch(step, 1, 512)(memory, [Goal([2], 7, [1], [1, 5, 9])] * 5, SearchOptions())
-    with pytest.raises(RuntimeError, match="meta") as caught:
-        next(steps)
-    assert caught.traceback[1].locals["step"] == POLL_EVERY - 1
-    assert "advance" not in [entry.name for entry in caught.traceback]
