@@ -1,5 +1,6 @@
 """Hints for a model that knows too few words: a word or term of the source is followed by its usual translation."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
@@ -22,6 +23,7 @@ WHOLE_WORDS, CONJUNCTIONS = "# whole words", "# conjunctions:"  # the lines that
 _START, _END = r"(?=\p{L})(?<![\w@/\\#]|\w\.)(?<opening>(?<=^\W*|[.!?:]\W+))?", r"(?![\w@/\\]|\.\w)"
 _WORD = regex.compile(rf"{_START}\p{{L}}++{_END}")
 _WHOLE_WORD = regex.compile(rf"(?<!\w['’-]){_START}\p{{L}}++(?:['’-]\p{{L}}++){{0,{MAX_TERM_WORDS}}}+{_END}(?!-)")
+_PLAIN_WORD = re.compile(r"\w{1,20}")
 _LETTERS = regex.compile(r"\p{L}+")
 _ORDINARY = regex.compile(r"\p{L}[\p{Ll}'-]+")  # neither an acronym nor an identifier in camel case
 _CLAUSE = regex.compile(rf"(?:[^,;:!?.]|[,.]\d){{0,{MAX_CLAUSE}}}")
@@ -52,8 +54,9 @@ class Lexicon:
         # The first line wins here too. A term is found in any letter case, since headings capitalise their words.
         self._terms = {entry.lower(): hint for entry, hint in reversed(self.entries.items()) if not entry.isalpha()}
         self._first_words = {word[0] for term in self._terms if (word := self._word.match(term))}
+        self._openings = {" ".join(_PLAIN_WORD.findall(term)[:2]) for term in self._terms}
         self._verbs = {term.partition(GAP)[0] for term in self._terms if GAP in term}
-        self._hint = lru_cache(50_000)(self._look_up)
+        self._ordinary_hint = lru_cache(50_000)(self._look_up_ordinary)
 
     def hints(self, text: str, settled: Collection[str] = ()) -> Iterator[Hint]:
         """The longest entry at each place. Words in `settled`, which are translations already, get no hint."""
@@ -84,17 +87,23 @@ class Lexicon:
         return glossed
 
     def knows(self, word: str) -> bool:
-        return _key(word) in self.entries or bool(self._hint(_key(word), False))
+        return _key(word) in self.entries or bool(self._look_up(_key(word), False))
 
     def _at(self, word: regex.Match[str]) -> Hint:
         written = _key(word[0])
         if written.lower() in self._first_words and (hint := self._verb(word) or self._term(word)):
             return hint
-        is_ordinary = _ORDINARY.fullmatch(written)
-        return Hint(*word.span(), self._hint(written, word["opening"] is not None) if is_ordinary else "")
+        return Hint(*word.span(), self._ordinary_hint(written, word["opening"] is not None))
+
+    def _look_up_ordinary(self, word: str, opens_sentence: bool) -> str:
+        return self._look_up(word, opens_sentence) if _ORDINARY.fullmatch(word) else ""
 
     def _term(self, first: regex.Match[str]) -> Hint | None:
         text, start = first.string, first.start()
+        # Few words are followed by the second word of a term.
+        opening = _PLAIN_WORD.findall(_key(text[start : start + 2 * MAX_WORD]).lower())[:2]
+        if self._openings.isdisjoint([" ".join(opening), *opening[:1]]):
+            return None
         for word in reversed(list(islice(self._word.finditer(text, start), MAX_TERM_WORDS))):
             if (term := _key(text[start : word.end()]).lower()) in self._terms:
                 return Hint(start, word.end(), self._terms[term])

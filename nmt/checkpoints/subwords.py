@@ -160,6 +160,9 @@ class Subwords:
 
 def _trimmed(offsets: Sequence[Range], original: str, text: str) -> list[Range]:
     """Move ranges of `original` to a `text` that differs from it only in whitespace, and trim their spaces."""
+    if original == text == " ".join(text.split()):
+        trimmed = ((start + text.startswith(" ", start), end - text.endswith(" ", 0, end)) for start, end in offsets)
+        return [(start if start < end else end, end) for start, end in trimmed]
     before = [0, *accumulate(not character.isspace() for character in original)]
     starts = [place for place, character in enumerate(text) if not character.isspace()]
     ends = [0, *(start + 1 for start in starts)]

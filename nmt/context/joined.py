@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from nmt.context.revision import Draft
 from nmt.context.word_changes import WordChanges, words
 from nmt.languages import scripts
+from nmt.languages.profile import Words
 from nmt.safeguards import casing
 from nmt.safeguards.dispatch import Dispatcher
 from nmt.text_model import Output, Request, wait_for
@@ -58,11 +59,14 @@ class JoinedContext:
         open_pronouns, guessed = self._source_words.open_pronouns, self._target_words.guessed_pronouns
         if not (self._source_words.gender_cues or open_pronouns or guessed):
             return True
-        has_pronoun = open_pronouns.intersection(words(draft.source)) or guessed.intersection(words(draft.output.text))
-        return bool(has_pronoun) or self._follows_gender_cue(draft)
+        return (
+            _has_any(draft.source, open_pronouns)
+            or _has_any(draft.output.text, guessed)
+            or self._follows_gender_cue(draft)
+        )
 
     def _follows_gender_cue(self, draft: Draft) -> bool:
-        return any(self._source_words.gender_cues.intersection(words(s.text)) for s in draft.context.window or ())
+        return any(_has_any(s.text, self._source_words.gender_cues) for s in draft.context.window or ())
 
     def _is_damaged(self, changes: WordChanges, translation_before: str) -> bool:
         leaks = changes.takes_words_from(translation_before, self._target_words.guessed_pronouns)
@@ -73,6 +77,10 @@ class JoinedContext:
         if guessed := self._target_words.guessed_pronouns:
             return changes.changes_one_of(guessed)
         return changes.changes_a_form() or self._follows_gender_cue(draft)
+
+
+def _has_any(text: str, listed: Words) -> bool:
+    return bool(listed) and not listed.isdisjoint(words(text))
 
 
 def _with_capital_of(draft: str, text: str) -> str:

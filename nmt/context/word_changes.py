@@ -4,7 +4,7 @@ from collections import Counter
 from difflib import SequenceMatcher
 from itertools import takewhile
 
-from nmt.document.spans import WORD
+from nmt.document.spans import find_words
 from nmt.languages.profile import Words
 
 MAX_FUNCTION_WORD = 3  # letters; so short a word is too common for its presence anywhere to mean much
@@ -14,7 +14,7 @@ MAX_SHRINKAGE = 2  # words by which a reworded phrase may be shorter
 
 def words(text: str) -> list[str]:
     """In small letters. A contraction counts as its parts."""
-    return WORD.findall(text.lower().replace("'", " ").replace("’", " "))
+    return find_words(text.lower().replace("'", " ").replace("’", " "))
 
 
 class WordChanges:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import regex
 
-from nmt.languages.scripts import UNSPACED
+from nmt.languages.scripts import UNSPACED, is_spaced
 
 Range = tuple[int, int]  # the offsets of the first character, and of the one after the last
 
@@ -18,6 +18,8 @@ WORD = regex.compile(
     regex.V1,
 )
 
+_SPACED_WORD = regex.compile(r"[\p{L}\p{N}\p{M}_]++(?:['’.,][\p{L}\p{N}]++)*+|[\p{Co}\p{S}]")  # the same, and quicker
+
 
 class Edit(NamedTuple):
     """Several edits of one text are always in order, and do not overlap."""
@@ -25,6 +27,10 @@ class Edit(NamedTuple):
     start: int
     end: int
     text: str
+
+
+def find_words(text: str) -> list[str]:
+    return (_SPACED_WORD if is_spaced(text) else WORD).findall(text)
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:

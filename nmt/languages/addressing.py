@@ -70,6 +70,7 @@ class Addressing:
     # When the language is the target:
     has_registers: bool = True
     rewrite: Callable[[str, Register, Clues], Rewriting] | None = None
+    may_address: Callable[[str], bool] = bool  # a quick test, which is false only if there is nothing to rewrite
 
     def clues(self, sentence: str) -> Clues:
         own = f"{self.formal.pronouns}|{self.informal.pronouns}"

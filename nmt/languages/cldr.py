@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from os.path import commonprefix
 from typing import Literal
@@ -148,6 +148,7 @@ def countries(code: str) -> dict[str, str]:
     return {name: key for key, name in country_names(code).items()}
 
 
+@lru_cache(maxsize=2000)
 def _unit(unit: str, count: int, width: Literal["long", "short"], code: str) -> str:
     """Empty if the language writes no name after the number, or none of its own."""
     written = format_unit(count, unit, width, locale=locale(code)) if locale(code) else ""

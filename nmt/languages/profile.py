@@ -55,7 +55,7 @@ class Scale(NamedTuple):
 class Phrase(NamedTuple):
     """A way of saying a number or a time, whose value is that of the number at `{}`, if any, plus the offset."""
 
-    pattern: Pattern
+    pattern: Pattern  # with `{}`, it has no alternatives outside a group, and `{}` is in no group
     offset: float
 
 

@@ -66,6 +66,8 @@ class Reranked(Direct):
         self._drafts = {}
 
     def _verdict(self, draft: _Draft, translation: str) -> Verdict:
+        if not any(part.may_be_doubted for part in draft.evidence):
+            return Verdict()
         mask = self.dispatcher.mask(draft.translated.source)
         texts = fragments.without_terms(mask, self.dispatcher.setting, translation)
         return max((part.verdict(*texts) for part in draft.evidence), default=Verdict())

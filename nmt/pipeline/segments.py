@@ -17,16 +17,18 @@ from nmt.text_model import UNKNOWN, Heartbeat, Request, TextModel, wait_for
 
 
 def chunk_segments(sentence: TranslatedSentence, mode: Direct | Drafted) -> list[Segment]:
-    return [
+    segments = [
         Segment(
             source=chunk.source,
             translation=chunk.result.translation,
             context=mode.context_read(chunk, sentence.context) if chunk.result.with_context else [],
             score=round(chunk.result.score, 4),
             origin="source" if not chunk.parts and chunk.result.translation == chunk.source else "model",
-        ).with_doubts(chunk.result.doubts)
+        )
         for chunk in sentence.chunks
     ]
+    doubts = (chunk.result.doubts for chunk in sentence.chunks)
+    return [segment.with_doubts(own) if own else segment for segment, own in zip(segments, doubts, strict=True)]
 
 
 def joined(chunks: Sequence[Segment]) -> Segment:

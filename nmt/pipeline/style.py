@@ -48,7 +48,8 @@ class Style:
         quoted = self._speech.ranges(segment.translation) if self._rewrite and self._is_auto else []
         if segment.origin != "model":
             return segment
-        return self._respelled(self._in_register(segment, quoted) if self._rewrite else segment)
+        may_change = self._rewrite and self._languages.target.addressing.may_address(segment.translation)
+        return self._respelled(self._in_register(segment, quoted) if may_change else segment)
 
     @cached_property
     def _group(self) -> bool:

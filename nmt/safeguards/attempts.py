@@ -144,7 +144,7 @@ def safeguarded(mask: Mask, setting: Setting) -> Attempts:
 def _attempt(
     mask: Mask, form: Form, setting: Setting, *, with_context: bool
 ) -> Generator[list[Part], list[Output], _Candidate]:
-    first, habits = mask.text.split()[0], setting.model.habits
+    first, habits = mask.text.split(maxsplit=1)[0], setting.model.habits
     avoided = (first.lower(), first.capitalize()) if form.no_copy else ()
     parts = [Part(part.strip(), with_context, avoided) for part in form.parts]
     outputs = yield parts

@@ -46,8 +46,8 @@ def long_clauses(sentence: str, languages: LanguagePair) -> list[str]:
 
 def breaks_off(source: str, output: str) -> bool:
     """Whether the model stopped in the middle of a long sentence."""
-    is_long = count_words(source) >= LONG_SENTENCE // 2
-    return is_long and source.rstrip().endswith((".", "!", "?")) and output.rstrip()[-1:].isalnum()
+    is_open = output.rstrip()[-1:].isalnum() and source.rstrip().endswith((".", "!", "?"))
+    return is_open and count_words(source) >= LONG_SENTENCE // 2
 
 
 def split_to_fit(sentence: str, measure: Callable[[str], int], limit: int, languages: LanguagePair) -> list[str]:

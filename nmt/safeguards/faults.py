@@ -88,6 +88,8 @@ def _has_doubled_phrase(lower: list[str], conjunctions: Container[str] | None) -
 def _is_copy(read: list[str], written: list[str]) -> bool:
     """Several capitalised words on their own are taken for a name, which is rightly copied."""
     is_same = len(read) == len(written) and list(map(str.lower, read)) == list(map(str.lower, written))
+    if not is_same and sum(map(set(written).__contains__, read)) < 4:
+        return False
     words = [word for word in read if word.isalpha() and (len(word) > 1 or is_unspaced(word))]
     plain = [word for word in words if word.islower() or not any(map(str.isupper, word))]
     if is_same:

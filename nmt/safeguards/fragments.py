@@ -42,7 +42,7 @@ def _blanked(text: str, ranges: Sequence[Range]) -> str:
 def emphasised(mask: Mask, setting: Setting) -> list[Range]:
     """The stretches of the sentence whose capitals the model did not see."""
     found = [] if mask.in_capitals else setting.source_casing.emphasised(mask.sentence)
-    kept = [piece.text for piece in mask.kept if piece.needed != "if copied"]
+    kept = [piece.text for piece in mask.kept if piece.needed != "if copied"] if found else []
     return [(start, end) for start, end in found if not any(mask.sentence[start:end] in text for text in kept)]
 
 

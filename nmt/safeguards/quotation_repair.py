@@ -27,7 +27,7 @@ def with_marks_of(source: str, translation: str, languages: LanguagePair) -> str
     if translation == source:
         return translation
     wanted, written = find_marks(source, languages), find_marks(translation, languages)
-    if not wanted and _are_inner_pairs(written, translation):
+    if not wanted and (not written or _are_inner_pairs(written, translation)):
         return translation  # the model's own, as around a title
     if _roles(written) != _roles(wanted):
         loose = find_marks(translation, languages, apostrophes=True)

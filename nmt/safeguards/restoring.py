@@ -82,6 +82,8 @@ def with_amounts(restored: Restored, mask: Mask) -> Restored:
 
 def _recognise(output: str, mask: Mask, setting: Setting) -> Pieces:
     """The output with its stand-ins, and the protected spans that it spells out, as pieces of their own."""
+    if not (mask.kept or setting.stand_ins.pattern.has_sign(output)):
+        return [output] if output else []
     by_number, pattern = {number: piece for piece, number in mask.stand_ins.items()}, setting.stand_ins.pattern
 
     def stand_ins(text: str) -> Found:

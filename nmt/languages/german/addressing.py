@@ -4,7 +4,7 @@ import regex
 
 from nmt.languages.addressing import Addressing, Clues, Cues, Register, Rewriting, Role
 from nmt.languages.german.clauses import Token
-from nmt.languages.german.mentions import mentions
+from nmt.languages.german.mentions import may_have_mentions, mentions
 from nmt.languages.german.verbs import Person
 
 _READER: tuple[Role, ...] = ("subject", "object", "owner", "order")
@@ -45,4 +45,5 @@ ADDRESSING = Addressing(
         salutation=r"(?:liebe[rs]?|hallo) (?P<name>\w+)(?= ?[,!])",
     ),
     rewrite=rewrite,
+    may_address=may_have_mentions,
 )

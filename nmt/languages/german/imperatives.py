@@ -29,7 +29,7 @@ _WISH = regex.compile(
     r"\b(?:keine|angst|geduld|spaß|verständnis|vertrauen|mut|mitleid|dank|(?:schön|gut|toll|wunder|groß|angenehm)\w*)\b"
 )
 # As the first word of a text, these are more often a noun, an adjective or a verb whose `ich` is left out.
-_NOT_ORDERS = words(
+NOT_ORDERS = words(
     """acht alter arbeit beispiel beispiele bereich bereiche bitte brauche danke dank ehre einige ende erfolg erfolge
     fall fast fertig freue gleich gleiche grüße habe halt hoffe kürze lange liebe mal mein meine meister nähe reich
     reiche schon sicher stille verstehe weise werde wünsche"""
@@ -131,7 +131,7 @@ def _for_du(token: Token, rest: Sequence[Token], *, is_backed: bool, is_first: b
     has_object = _OBJECT.fullmatch(following) is not None and not is_switch
     if word in ("bitte", "halt", "werde"):  # `Halt dich fest`, `Werde Mitglied`
         is_order = bool(rest) and (rest[0].is_noun if word == "werde" else following in ("dich", "ihn"))
-    elif word in _NOT_ORDERS or (word in ("fehle", "gehe", "sei") and following in ("es", "denn")):
+    elif word in NOT_ORDERS or (word in ("fehle", "gehe", "sei") and following in ("es", "denn")):
         is_order = False
     elif word in ("sei", "tritt"):  # these are forms for `er` too
         is_order = is_first or is_backed

@@ -1,6 +1,8 @@
 """Finding the words of a German text that address its reader, and what each would be for another form of address."""
 
+import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -16,6 +18,8 @@ _NOMINATIVE, _ACCUSATIVE = Forms("Sie", "du", "ihr"), Forms("Sie", "dich", "euch
 _DATIVE, _AFTER_IMPERATIVE = Forms("Ihnen", "dir", "euch"), Forms(" Sie", "", "")
 _POSSESSIVE = regex.compile(r"(?P<stem>ihr|dein|euer|eur(?=e))(?P<ending>e[mnrs]?|s|erseits|etwegen|esgleichen|)")
 _OWNERS: dict[str, Person] = {"ihr": "Sie", "dein": "du", "euer": "ihr", "eur": "ihr"}
+_WORD = re.compile(r"(\W*+)(\w++)")
+_PRONOUN = re.compile(r"S[Ii][Ee]|I[Hh](?i:r\w*|nen)|ihr|(?i:d(?:u|i(?:ch|r)|ein\w*)|eu(?:ch|e?r(?:e\w*|s)?))")
 _SET_PHRASE = regex.compile(
     r"(?i)du (?:meine|lieber?) (?:güte|zeit|himmel)|(?:ihre|eure|euer)r? (?:majestät|hoheit|exzellenz|ehren)\b"
     r"|(?<=befehl )(?:dir|du)\b"
@@ -35,6 +39,28 @@ def mentions(text: str, clues: Clues) -> list[Mention]:
     text = _SET_PHRASE.sub(lambda phrase: "X" * len(phrase[0]), text)
     found = (mention for sentence in sentences(text) for mention in _Reading(sentence, clues).mentions.values())
     return sorted(found, key=lambda mention: mention.token.start)
+
+
+def may_have_mentions(text: str) -> bool:
+    """A quick test for a pronoun that can mean the reader, or a verb that can do so without one."""
+    after_small = False
+    for gap, word in _WORD.findall(text):
+        is_noun = after_small and gap == " " and word.istitle()
+        if _PRONOUN.fullmatch(word) or (not is_noun and _is_familiar_verb(word.lower())):
+            return True
+        after_small = word.islower()
+    return False
+
+
+@lru_cache(10_000)
+def _is_familiar_verb(word: str) -> bool:
+    """An imperative for `du`, one that can only be for `ihr`, or a form such as `hast`."""
+    if verbs.ordered(word) and word not in imperatives.NOT_ORDERS - {"bitte", "halt", "werde"}:
+        return True
+    if not word.endswith(("t", "d")):
+        return False
+    plural = verbs.known(word, "ihr")
+    return bool(plural and verbs.is_only_for_ihr(plural)) or verbs.known(word, "du") in verbs.AUXILIARIES
 
 
 class _Reading:

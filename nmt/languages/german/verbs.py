@@ -68,9 +68,12 @@ PARTICLES = words(
     nieder offen raus rein rüber runter sicher statt teil um vor voran voraus vorbei wahr weg weiter wieder zu zurecht
     zurück zusammen"""
 )
+_PREFIXES = tuple(sorted(_INSEPARABLE | PARTICLES))
+_LOAN_VERB, _TAKES_N = regex.compile(r"\w{3,}ieren"), regex.compile(r"(?<!i)e[lr]$|tu$")
 _ENDINGS = {"Sie": r"..(?:en|e[lr]n)$", "du": r"..[sßxz]t$", "ihr": r"..t$"}
 
 
+@lru_cache(2000)
 def conjugated(plural: str) -> Forms:
     prefix, verb = _divided(plural)
     stem = verb.removesuffix("n").removesuffix("e")
@@ -114,7 +117,7 @@ def guessed(word: str, person: Person) -> str | None:
 def ordered(word: str) -> str | None:
     """The form for `Sie`, if the word is a known verb's imperative for `du`, with or without its final -e."""
     stem = word.removesuffix("e")
-    changed = (known(word + ending, "du") for ending in ("st", "t"))
+    changed = (known(word + ending, "du") for ending in ("st", "t") if "i" in word)  # `gib`, `lies`
     for plural in (stem + "en", stem + "n", stem[:-1] + "eln", *changed):
         forms = imperative(plural) if plural and _is_verb(plural) else None
         if forms and forms.du.removesuffix("e") == stem and not _is_separable(forms.Sie):
@@ -153,13 +156,13 @@ def _by_rule(word: str) -> Iterator[str]:
         yield word
     for ending in ("est", "st", "et", "t")[:: -1 if word.endswith("sst") else 1]:
         if (stem := word.removesuffix(ending)) != word and not stem.endswith("e"):
-            yield from [stem + "n"] if regex.search(r"(?<!i)e[lr]$|tu$", stem) else []
+            yield from [stem + "n"] if _TAKES_N.search(stem) else []
             yield stem + "en"
 
 
 def _is_verb(plural: str) -> bool:
     verb = _divided(plural)[1]
-    return verb in _listed() or _is_past(verb) or bool(regex.fullmatch(r"\w{3,}ieren", verb))
+    return verb in _listed() or _is_past(verb) or bool(_LOAN_VERB.fullmatch(verb))
 
 
 def _is_past(verb: str) -> bool:
@@ -181,7 +184,7 @@ def _divided(plural: str) -> tuple[str, str]:
 
 def _divisions(word: str, depth: int = 2) -> Iterator[tuple[str, str]]:
     yield "", word
-    for prefix in sorted(_INSEPARABLE | PARTICLES) if depth else ():
+    for prefix in _PREFIXES if depth and word.startswith(_PREFIXES) else ():
         if word.startswith(prefix):
             yield from ((prefix + more, rest) for more, rest in _divisions(word.removeprefix(prefix), depth - 1))
 

@@ -135,8 +135,8 @@ PROFILE = Language(
         "less_than": Concept("(?:less|fewer) than", r"under|below|less|fewer|\w+er than|within|\bnot\b", "less than"),
         "failure": Concept("failed(?! to)", rf"fail|unsuccess|error|miss|collaps|{_NEGATIVE}", "failed"),
         "negation": Concept(
-            r"not(?! only| just| least| until| yet| more than| less)|never|cannot|\w+n['’]t|no(?= \p{L})(?! more"
-            r"| less| matter| doubt)",
+            r"not(?! only| just| least| until| yet| more than| less)|never|cannot|\w++(?<=\wn)['’]t"
+            r"|no(?= \p{L})(?! more| less| matter| doubt)",
             _NEGATIVE,
         ),
         "departure": Concept("departures?", "depart|leav|take-?off", "departure"),

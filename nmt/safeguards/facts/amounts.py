@@ -17,14 +17,18 @@ from nmt.safeguards.facts.times import DAY, time_values
 
 MAX_LABEL = 24  # characters before a number in which its label or its currency is looked for
 YEARS = range(1900, 2100)
+_SYMBOL = regex.compile(r"(?<=\d[\s-]?)[\p{Latin}°%][\p{Latin}²³/]*+|\p{Sc}|\b\p{Lu}{3}\b")
+_VERSION = regex.compile(r"\d+\.\d\d?")
 
 
 def read_amounts(text: str, reading: Reading) -> Iterator[Fact]:
     languages = reading.languages
     for numeral in numerals.numerals(text, languages.source):
+        if not numeral.digits and numeral.value in (0, 1):  # the word for one is often an article or a pronoun
+            continue
         start, end = numeral.span
         unit = _unit_of(numeral, text, languages.source)
-        label = None if unit else _label(languages).search(text, max(0, start - MAX_LABEL), start)
+        label = None if unit else _label(languages).match(text, max(0, start - MAX_LABEL), start)
         if not numeral.digits and not _is_clear_in_words(numeral, text, languages.source, unit is not None):
             continue
         if not numeral.digits and not _knows_fraction(numeral, languages.target):
@@ -40,9 +44,9 @@ def read_amounts(text: str, reading: Reading) -> Iterator[Fact]:
 
 def unit_values(text: str, language: Language) -> Iterator[Hashable]:
     """A `Finder`: the units and currencies that the text may name, and the symbols that follow its numbers."""
-    for name in _loose_units(language).findall(text):
-        yield from _loose_names(language).get(name.lower(), ())
-    yield from regex.findall(r"(?<=\d[\s-]?)[\p{Latin}°%][\p{Latin}²³/]*+|\p{Sc}|\b\p{Lu}{3}\b", text)
+    yield from _SYMBOL.findall(text)
+    for name in _loose_units(language).finditer(text):
+        yield from _loose_names(language).get(name[0].lower(), ())
 
 
 def attached_units(text: str, language: Language) -> Iterator[Hashable]:
@@ -59,19 +63,14 @@ def section_numbers(text: str, language: Language) -> Iterator[Hashable]:
 
 
 def _is_clear_in_words(numeral: Numeral, text: str, language: Language, has_unit: bool) -> bool:
-    """The word for one is often an article or a pronoun, and a scale word on its own is only a rough figure."""
+    """A scale word on its own is only a rough figure."""
     start, end = numeral.span
     words = text[start:end]
     if words[0].isupper() and not has_unit and (text[:start].strip() or text[end : end + 1] in "'’"):
         return False  # it is a name
-    is_scale = regex.fullmatch(r"(?i)" + "|".join(s.pattern for s in language.numbers.scales), words)
+    is_scale = _scale_word(language).fullmatch(words)
     is_plural = numeral.value == 10 and numerals.small_number(words, language) is None
-    return (
-        numeral.value not in (0, 1)
-        and not is_scale
-        and (has_unit or numeral.value not in (2, 100, 1000))
-        and not is_plural
-    )
+    return not is_scale and (has_unit or numeral.value not in (2, 100, 1000)) and not is_plural
 
 
 def _knows_fraction(numeral: Numeral, language: Language) -> bool:
@@ -83,7 +82,7 @@ def _knows_fraction(numeral: Numeral, language: Language) -> bool:
 def _number(numeral: Numeral, written: str, languages: LanguagePair, *, is_label: bool, has_unit: bool) -> Fact:
     groups, value = numerals.digit_groups(numeral.digits), numeral.value
     # Without a unit, a number with one or two digits after a full stop may as well be a version or a section.
-    may_be_name = is_label or (not has_unit and numeral.scale == 1 and regex.fullmatch(r"\d+\.\d\d?", numeral.digits))
+    may_be_name = is_label or (not has_unit and numeral.scale == 1 and _VERSION.fullmatch(numeral.digits))
     accepted: list[Hashable] = [] if value is None else [value]
     if len(groups) > 1 and (value is None or may_be_name):
         accepted.append(groups)
@@ -95,7 +94,7 @@ def _number(numeral: Numeral, written: str, languages: LanguagePair, *, is_label
     needs = (any_of(number_values, *accepted or groups),)
     if may_be_name and len(groups) == 2:
         needs = (needs[0] | any_of(time_values, (60 * groups[0] + groups[1]) % DAY),)
-    signature = regex.sub(r"\D", "", numeral.digits)
+    signature = "".join(filter(str.isdecimal, numeral.digits))
     return Fact("amount", "number", numeral.span, needs, form, replaceable=bool(signature), signature=signature)
 
 
@@ -128,20 +127,29 @@ def _with_unit(
 def _unit_of(numeral: Numeral, text: str, language: Language) -> tuple[frozenset[str], regex.Match[str]] | None:
     """The units that the name beside the number may stand for, and where that name is."""
     start, end = numeral.span
-    match = _CURRENCY_BEFORE.search(text, max(0, start - MAX_LABEL), start) or _unit_after(language).match(text, end)
+    match = _CURRENCY_BEFORE.match(text, max(0, start - MAX_LABEL), start) or _unit_after(language).match(text, end)
     if match is None:
         return None
-    symbols = cldr.unit_symbols(language.code) | cldr.CURRENCY_SIGNS
-    return symbols.get(match["name"]) or _words(language)[match["word"].lower()], match
+    return _symbols(language).get(match["name"]) or _words(language)[match["word"].lower()], match
 
 
-_CURRENCY_BEFORE = regex.compile(r"(?r)(?<!\d\s?|\p{L})(?P<name>\L<signs>)\s?$", signs=list(cldr.CURRENCY_SIGNS))
+_CURRENCY_BEFORE = regex.compile(r"(?r)(?<!\d\s?|\p{L})(?P<name>\L<signs>)\s?\n?$", signs=list(cldr.CURRENCY_SIGNS))
 
 
 @cache
 def _label(languages: LanguagePair) -> regex.Pattern[str]:
     """Matches the end of a text that makes the next number a name, as that of a section or a room is."""
-    return regex.compile(rf"(?ri)(?:\b{languages.either(lambda language: language.numbers.labels)}|§+)\s?$")
+    return regex.compile(rf"(?ri)(?:\b{languages.either(lambda language: language.numbers.labels)}|§+)\s?\n?$")
+
+
+@cache
+def _scale_word(language: Language) -> regex.Pattern[str]:
+    return regex.compile("(?i)" + "|".join(scale.pattern for scale in language.numbers.scales))
+
+
+@cache
+def _symbols(language: Language) -> dict[str, frozenset[str]]:
+    return cldr.unit_symbols(language.code) | cldr.CURRENCY_SIGNS
 
 
 @cache
@@ -167,7 +175,7 @@ def _loose_names(language: Language) -> dict[str, set[str]]:
     names: dict[str, set[str]] = {}
     for word, units in _words(language).items():
         names.setdefault(word[: max(4, len(word) - 2)], set()).update(units)
-    for symbol, units in (cldr.unit_symbols(language.code) | cldr.CURRENCY_SIGNS).items():
+    for symbol, units in _symbols(language).items():
         names.setdefault(symbol.lower(), set()).update(units)
     return names
 

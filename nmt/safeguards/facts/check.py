@@ -142,14 +142,13 @@ def _read(text: str, reading: Reading, taken: Iterable[Range]) -> list[Fact]:
     in_identifier = {i for start, end, _ in protected.find_identifiers(text, languages) for i in range(start, end)}
     facts: list[Fact] = []
     for own in by_reader:
-        found = [(fact, set(range(*fact.span))) for fact in own]
         found = [
-            (f, at)
-            for f, at in found
-            if at.isdisjoint(claimed) and (f.sort == "address" or at.isdisjoint(in_identifier))
+            fact
+            for fact in own
+            if claimed.isdisjoint(at := range(*fact.span)) and (fact.sort == "address" or in_identifier.isdisjoint(at))
         ]
-        facts += dict.fromkeys(fact for fact, _ in found)
-        claimed.update(*(at for _, at in found))
+        facts += dict.fromkeys(found)
+        claimed.update(*(range(*fact.span) for fact in found))
     return facts
 
 

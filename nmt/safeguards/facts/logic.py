@@ -16,8 +16,8 @@ MAX_GAP = 6  # characters between a bound and its number, which leaves room for 
 
 def read_logic(text: str, reading: Reading) -> Iterator[Fact]:
     source, target = reading.languages
-    for match in _clear(source).finditer(text):
-        name = match.lastgroup or ""
+    for match in _clear(source, named=False).finditer(text):  # groups would slow the search
+        name = next(_clear(source, named=True).finditer(text, match.start())).lastgroup or ""
         if name not in target.concepts:
             continue
         form = target.concepts[name].word
@@ -46,10 +46,10 @@ def _expressed(name: str) -> frozenset[Value]:
 
 
 @cache
-def _clear(language: Language) -> regex.Pattern[str]:
+def _clear(language: Language, *, named: bool) -> regex.Pattern[str]:
     """The profile's order decides, so that a negation inside a bound counts as part of the bound."""
-    groups = "|".join(f"(?P<{name}>{concept.clear})" for name, concept in language.concepts.items())
-    return regex.compile(rf"(?i)\b(?:{groups or '(?!)'})(?![\w-])")
+    groups = "|".join(f"(?P<{name}>{c.clear})" if named else c.clear for name, c in language.concepts.items())
+    return regex.compile(rf"(?i)\m(?:{groups or '(?!)'})(?![\w-])")
 
 
 @cache

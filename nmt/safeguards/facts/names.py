@@ -174,8 +174,9 @@ def _address(languages: LanguagePair) -> Prefiltered:
 @cache
 def _person(languages: LanguagePair) -> regex.Pattern[str]:
     title = languages.either(lambda language: language.name_titles)
+    # One word on its own is never taken for a person's name, and that is quick to rule out.
     return regex.compile(
-        rf"(?<![\w-])(?=\S{{1,80}}+ \p{{Lu}})(?<!\b{_SAINT} )"  # a name on its own is never taken for a person's
+        rf"(?=\p{{Lu}}|{title})(?<![\w-])(?=\S{{1,80}}+ \p{{Lu}})(?<!\b{_SAINT} )"
         rf"(?P<title>{title} )?(?!{title} )(?P<name>{_NAME}(?: {_NAME})?)"
     )
 

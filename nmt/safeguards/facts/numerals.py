@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache
+from itertools import compress, count, islice, repeat
 from typing import NamedTuple
 
 import regex
@@ -21,6 +22,7 @@ from nmt.prefilter import Prefiltered
 
 DIGITS = r"\d{1,3}(?:[ \u00a0\u202f]\d{3})++(?!\d)(?:[.,]\d++)?|\d++(?:[.,'’]\d++)*+"
 MAX_DIGITS = 30  # a longer run of digits is a code, whose value does not matter
+REACH = 3  # tokens beside a number's word that may belong to the number without being one themselves
 
 _DIGITS = Prefiltered(
     rf"(?P<sign>(?<![^\s(])(?<!\d )[-−])?(?P<digits>{DIGITS})|(?P<vulgar>[¼-¾⅐-⅞])", sign=r"[\d¼-¾⅐-⅞]"
@@ -140,11 +142,16 @@ def _localised(digits: str, languages: LanguagePair) -> str:
 
 
 class _Word(Token):  # type: ignore[misc]  # text2num has no type annotations
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, token: str) -> None:
+        self._text = token if token.isalpha() or "-" in token[1:] else "."
 
     def text(self) -> str:
         return self._text
+
+
+@lru_cache(maxsize=10_000)
+def _is_number_word(token: str, code: str) -> bool:
+    return bool(find_numbers([_Word(token)], code, 0))
 
 
 @lru_cache(maxsize=64)
@@ -152,11 +159,13 @@ def _in_words(text: str, language: Language) -> list[tuple[Numeral, bool]]:
     """Each with whether it is an ordinal."""
     if language.code not in cldr.PARSED_LANGUAGES:
         return []
-    tokens = list(_TOKEN.finditer(text))
-    words = [_Word(token[0] if token[0].isalpha() or "-" in token[0][1:] else ".") for token in tokens]
+    places = [*compress(count(), map(_is_number_word, _TOKEN.findall(text), repeat(language.code)))]
+    if not places:
+        return []
+    tokens = list(islice(_TOKEN.finditer(text), max(0, places[0] - REACH), places[-1] + REACH + 1))
     return [
         (Numeral((tokens[n.start].start(), tokens[n.end - 1].end()), Decimal(f"{n.value:.15g}")), n.is_ordinal)
-        for n in find_numbers(words, language.code, 0)
+        for n in find_numbers([_Word(token[0]) for token in tokens], language.code, 0)
     ]
 
 
@@ -183,7 +192,9 @@ def _phrase_pattern(phrase: Phrase) -> regex.Pattern[str]:
 
 @cache
 def _any_phrase(phrases: tuple[Phrase, ...]) -> regex.Pattern[str]:
-    return _phrase_pattern(Phrase("|".join(phrase.pattern for phrase in phrases) or NEVER, 0))
+    """Finds the words around each phrase's number, which is quicker than finding the phrases one by one."""
+    sides = (phrase.pattern.split("{}") for phrase in phrases)
+    return regex.compile("(?i)" + ("|".join(side[-1] or side[0] for side in sides) or NEVER))
 
 
 def _with_scale(numeral: Numeral, text: str, language: Language) -> Numeral:

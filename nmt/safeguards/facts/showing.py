@@ -15,6 +15,8 @@ def with_facts_shown(text: str, offset: int, facts: Sequence[Fact], losses: Mapp
     If it consists only of facts whose forms are known, as a table cell or an address often does, all of them are
     hidden at once, so that the model is not needed.
     """
+    if not facts:
+        return [text]
     by_span = {
         (fact.span[0] - offset, fact.span[1] - offset): fact
         for fact in facts

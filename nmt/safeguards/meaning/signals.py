@@ -71,9 +71,14 @@ class Signal(NamedTuple):
         words = _words(source, tokens, OPENING_SHARE)
         return cls(words, sum(token.log_prob for token in tokens), limits.loss * _length(words) ** GROWTH)
 
+    @property
+    def highest_risk(self) -> float:
+        """The risk if the user's text has the most surprising word."""
+        return (self.of_sentence + (self.words[0].surprise if self.words else 0.0)) / self.limit
+
     def needs_reverse(self, limits: MeaningLimits) -> bool:
         """The reverse model's time is saved for a foreign translation that passes, and for a long, likely one."""
-        risk = (self.of_sentence + (self.words[0].surprise if self.words else 0.0)) / self.limit
+        risk = self.highest_risk
         return risk > 1 if self.is_foreign else risk > limits.sure or len(self.words) <= USUAL_WORDS
 
     def measured(self, text: str) -> tuple[float, Ranges]:
@@ -112,6 +117,13 @@ class Evidence(NamedTuple):
     def log_prob(self) -> float:
         return self.forward.log_prob + (self.reverse.log_prob if self.reverse else 0.0)
 
+    @property
+    def may_be_doubted(self) -> bool:
+        """If it is false, the verdict's risk is at most 1 for any texts. It is much quicker to know."""
+        if not self.reverse or self.forward.is_foreign:
+            return self.forward.highest_risk > 1
+        return (self.forward.highest_risk + self.reverse.highest_risk) / 2 > 1
+
     def verdict(self, source: str, translation: str) -> Verdict:
         risk, in_translation = _judged(self.forward, translation)
         if not self.reverse:
@@ -149,17 +161,20 @@ def _length(words: Sequence[Word]) -> float:
 def _words(text: str, tokens: Sequence[ScoredToken], first_share: float) -> list[Word]:
     """Only words of letters are judged. Numbers are facts, which have checks of their own."""
     words: list[Word] = []
-    for group in _tokens_by_word(text, tokens):
-        start = next(token.start for token in group if token.start < token.end)
-        if _LETTERS.fullmatch(spelled := text[start : group[-1].end]):
-            opening = group[0].log_prob * (OPENING_SHARE if words else first_share)
-            surprise = -opening - sum(token.log_prob for token in group[1:])
-            words.append(Word(spelled, start / len(text), surprise, max(token.gap for token in group)))
+    for start, group in _tokens_by_word(text, tokens):
+        _, ends, log_probs, gaps = zip(*group, strict=True)
+        if (spelled := text[start : ends[-1]]).isalpha() or _LETTERS.fullmatch(spelled):
+            opening = log_probs[0] * (OPENING_SHARE if words else first_share)
+            words.append(Word(spelled, start / len(text), -opening - sum(log_probs[1:]), max(gaps)))
     return sorted(words, key=lambda word: -word.surprise)
 
 
-def _tokens_by_word(text: str, tokens: Sequence[ScoredToken]) -> Iterator[list[ScoredToken]]:
-    """In a script without spaces, each token counts as a word. A token without characters goes with the next."""
+def _tokens_by_word(text: str, tokens: Sequence[ScoredToken]) -> Iterator[tuple[int, list[ScoredToken]]]:
+    """Each word's start, and its tokens.
+
+    In a script without spaces, each token counts as a word. A token without characters goes with the next.
+    """
+    start = 0
     group: list[ScoredToken] = []
     waiting: list[ScoredToken] = []
     for token in tokens:
@@ -167,11 +182,11 @@ def _tokens_by_word(text: str, tokens: Sequence[ScoredToken]) -> Iterator[list[S
         if token.start == token.end:
             continue
         if group and not (group[-1].end == token.start and _WORD.fullmatch(text, token.start - 1, token.start + 1)):
-            yield group
+            yield start, group
             group = []
-        group, waiting = group + waiting, []
+        start, group, waiting = start if group else token.start, group + waiting, []
     if group:
-        yield group
+        yield start, group
 
 
 def _unspaced_spans(word: str, text: str) -> list[Range]:
