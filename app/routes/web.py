@@ -9,7 +9,7 @@ from string import Template
 from fastapi import APIRouter, HTTPException, Response
 
 from app.state import AppState
-from nmt.formats.registry import SUFFIXES, result_suffix
+from nmt.formats.registry import FORMATS, SUFFIXES, result_suffix
 
 # On some systems `mimetypes`, and so `StaticFiles`, gives a script as plain text, which browsers refuse to run.
 MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -33,6 +33,7 @@ def routes(state: AppState) -> APIRouter:
     html = Template((folder / "index.html").read_text(encoding="utf-8")).substitute(
         key="needed" if state.settings.has_keys else "none",
         suffixes=",".join(SUFFIXES),
+        binary_suffixes=",".join(suffix for suffix, format in SUFFIXES.items() if FORMATS[format].binary),
         result_suffixes=escape(json.dumps({own: other for own, other in results.items() if own != other})),
         max_upload_bytes=state.settings.max_upload_bytes,
     )

@@ -27,10 +27,4 @@ export class Paragraphs {
     const breaks = gap?.match(/[\n\v\f\u0085\u2028\u2029]/g)?.length ?? 0;
     return ["space", "line"][breaks] ?? "paragraph";
   }
-
-  /** The first `characters` of the remaining text. */
-  rest(characters) {
-    const end = this.#position + characters;
-    return this.#text.slice(this.#position, end).trim() + (end < this.#text.length ? " …" : "");
-  }
 }

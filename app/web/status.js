@@ -1,39 +1,78 @@
-// The status bar under the document: progress, and the counts of changes and warnings.
+// The bar above the document and the line under it: what is left to check, and how far a request is.
 
-import { byId, counted } from "./dom.js";
+import { inWords, languageName } from "./directions.js";
+import { byId, counted, setText, size } from "./dom.js";
 
-export function showStatus(task, comparing) {
-  const { activity, changes, warned = [], segments = [] } = task ?? {};
-  const message = task ? describe(task, comparing) : "Your text goes only to this server.";
-  // Setting the same text again would make a screen reader repeat it.
-  if (byId("status").textContent !== message) byId("status").textContent = message;
+const PURPOSES = {
+  translate: "Translating…",
+  compare: "Translating again without context…",
+  finish: "Writing your corrections into the document…",
+};
 
+/** `review` is null while the source is shown. `isStale` says that the source or its settings have changed since. */
+export function showStatus({ review, request, comparing, isStale }) {
+  byId("review-tools").hidden = byId("exports").hidden = !review;
+  if (review) showTools(review, request);
+  showProgress(request);
+  setText("status", request ? describeRequest(request) : review ? describe(review, comparing, isStale) : "");
+
+  const corrections = review ? review.counts.corrected + review.unplaced.length : 0;
+  byId("save-tmx").hidden = !corrections;
+  setText("save-tmx", `Save ${counted(corrections, "correction")} as TMX`);
+  const canCompare = review?.result.summary && review.segments.some((segment) => segment.context.length);
+  byId("compare-row").hidden = !canCompare;
+  byId("compare").checked = comparing || request?.purpose === "compare";
+  byId("compare").disabled = Boolean(request) && request.purpose !== "compare";
+  const changes = review && comparing ? review.withoutContext.size : 0;
+  byId("changes").hidden = byId("compare-legend").hidden = !changes;
+  setText("changes", `Context changed ${counted(changes, "sentence")}`);
+  byId("status-line").hidden = !review && !request;
+}
+
+function showTools(review, request) {
+  const [{ doubted, undo, redo }, open, { summary, languages }] = [review.counts, review.open.length, review.result];
+  const settled = !summary ? "" : doubted ? "All checked" : "Nothing marked";
+  setText("open-count", open ? `${open.toLocaleString("en")} to check` : settled);
+  byId("open-count").className = open ? "open" : doubted ? "done" : "";
+  byId("next").disabled = byId("previous").disabled = !open;
+  [byId("undo").disabled, byId("redo").disabled] = [!undo, !redo];
+  byId("copy").disabled = byId("download").disabled = !summary;
+  byId("viewer").ariaBusy = String(request?.purpose === "translate");
+  setText("source-name", languageName(languages[0]));
+  setText("target-name", languageName(languages[1]));
+}
+
+function showProgress(request) {
   const progress = byId("progress");
-  progress.hidden = byId("stop").hidden = !activity;
-  if (activity?.total) Object.assign(progress, { max: activity.total, value: activity.done });
+  progress.hidden = byId("stop").hidden = !request;
+  byId("status-line").classList.toggle("busy", Boolean(request));
+  const download = request && !request.done && request.download;
+  const { done, total } = download || (request?.done && request.purpose !== "finish" ? request : {});
+  if (total) Object.assign(progress, { max: total, value: done });
   else progress.removeAttribute("value");
-  const { done, total } = activity ?? {};
-  byId("count").textContent = total ? `${done.toLocaleString("en")} of ${counted(total, "sentence")}` : "";
-
-  const changed = comparing && changes ? changes.size : 0;
-  chip("changes", changed, `Context changed ${counted(changed, "sentence")}`);
-  chip("warnings", warned.length, `${counted(warned.length, "sentence")} to check`);
-  byId("legend").hidden = !segments.length;
-  byId("compare-legend").hidden = !changed;
+  const inSentences = () => `${done.toLocaleString("en")} of ${counted(total, "sentence")}`;
+  setText("count", !total ? "" : download ? `${size(done)} of ${size(total)}` : inSentences());
 }
 
-function chip(id, count, textContent) {
-  Object.assign(byId(id), { hidden: !count, textContent });
+function describeRequest({ purpose, done, queued, download, loading }) {
+  if (!done && download) return "The server is downloading a model for these languages. That happens only once.";
+  if (!done && loading) return "The server is preparing the model for these languages…";
+  return queued && purpose === "translate" ? "Waiting for the server to start on the file…" : PURPOSES[purpose];
 }
 
-function describe(task, comparing) {
-  const { activity, submission, segments, summary } = task;
-  if (activity?.comparing) return "Translating again without context…";
-  if (activity?.queued) return "Waiting for the server to start on the file…";
-  if (activity) return submission.file && activity.total === undefined ? "Sending the file…" : "Translating…";
-  if (!summary) return `Stopped after ${counted(segments.length, "sentence")}.`;
+function describe(review, comparing, isStale) {
+  const { segments, unplaced, result } = review;
+  if (!result.summary) return `Stopped after ${counted(segments.length, "sentence")}.`;
   if (!segments.length) return "The document has no text to translate.";
-  const done = `${counted(segments.length, "sentence")} in ${summary.usage.seconds.toFixed(1)} s by ${summary.model}.`;
-  if (!comparing || task.changes.size) return done;
-  return `${done} ${task.readContext ? "Context changed no words." : "No context was read, so none changed a word."}`;
+  const earlier = `This is the earlier translation, ${inWords(result.languages)}.`;
+  if (isStale) return `${earlier} Translate again to apply your changes.`;
+  const parts = [`${counted(segments.length, "sentence")} by ${result.summary.model}.`];
+  if (comparing && !review.withoutContext.size) parts.push("Context changed no words.");
+  if (unplaced.length) parts.push(`Kept aside: ${counted(unplaced.length, "correction")} whose source is gone.`);
+  return parts.join(" ");
 }
+
+// A row that gets the focus must stay clear of the bar, whose height depends on the width and on its messages.
+new ResizeObserver(([{ target }]) => {
+  document.documentElement.style.setProperty("--bar-height", `${target.offsetHeight}px`);
+}).observe(byId("bar"));

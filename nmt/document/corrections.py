@@ -31,10 +31,9 @@ def check_corrections(corrections: Mapping[int, str], split: Split[Content]) -> 
     if corrections and (last := max(corrections)) >= (count := len(split.order)):
         numbered = f"its segments are numbered from 0 to {count - 1}" if count else "it has no segments"
         raise InputError(f"corrections: the document has no segment {last}; {numbered}.")
-    checked("corrections", "".join(corrections.values()))
     for index, text in corrections.items():
         limit = EXTRA_CHARACTERS + SOURCE_LENGTHS * len(split.sentences[split.order[index]].translate(split.symbols))
-        if len(text) > limit:
+        if len(checked(f"corrections.{index}", text)) > limit:
             raise LimitError(
                 f"corrections.{index} has {len(text):,} characters, and this segment's limit is {limit:,}."
             )

@@ -103,9 +103,9 @@ def test_our_page_works_after_a_link_from_another_site(page, server, site, host)
     page.goto(f"http://other.test:{site}")
     page.set_content(f'<a href="http://{host}:{server.address[1]}/">Translator</a>')
     page.get_by_role("link").click()
-    expect(page.get_by_label("Target language")).to_have_value("de")
+    expect(browsing.language(page, "Target")).to_have_value("German")
     browsing.translate(page, TEXT)
-    expect(page.locator(".target .sentence")).to_have_text(GERMAN.strip().split("\n\n"))
+    expect(page.locator(browsing.TARGETS)).to_have_text(GERMAN.strip().split("\n\n"))
 
 
 @pytest.mark.parametrize("path", ["/docs", "/docs/"])

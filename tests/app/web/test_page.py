@@ -1,43 +1,47 @@
-"""The web page, as a user meets it in Chromium, on real servers with the toy model."""
+"""Getting a translation on the web page, as a user does in Chromium, on real servers with the toy model."""
 
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from nmt.languages.codes import language_name
 from tests.app.servers import GERMAN, TEXT, book, until
 from tests.app.web import browsing
-from tests.app.web.browsing import Feed, button, call, downloaded, drop, finished, lines, lit, pick, segment, translate
+from tests.app.web.browsing import (
+    SOURCES,
+    TARGETS,
+    Feed,
+    answer,
+    assert_accessible,
+    button,
+    call,
+    choose,
+    correct,
+    doubt,
+    downloaded,
+    drop,
+    finished,
+    language,
+    lines,
+    offer,
+    pick,
+    press,
+    segment,
+    translate,
+    translate_file,
+)
 
-SOURCES, TARGETS = ".source .sentence", ".target .sentence"
 THINGS = "I bought a lamp yesterday. It is very bright.\n\nI bought a table yesterday. It is very bright."
-SUMMARY = {"translation": "", "target_lang": "de", "model": "toy", "usage": {"seconds": 0.1}}
-HOSTILE = "<script>window.ran = 1</script> <img src=x onerror='window.ran = 1'> &amp;"
+BOTH_WAYS = {"de": ["en"], "en": ["de"]}
+MANY = {"ar": ["ja"], "de": ["en"], "en": ["ar", "de", "fr", "zh-Hant"], "fr": [], "ja": [], "zh-Hant": ["de", "en"]}
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """Playwright keeps an event loop running, which other modules' tests must not meet."""
-    with browsing.chromium() as browser:
-        yield browser
+def text_box(page):
+    return page.get_by_label("Text to translate")
 
 
-@pytest.fixture(scope="module")
-def server(serve_for_module):
-    return serve_for_module(max_upload_bytes=1_000_000)
-
-
-@pytest.fixture
-def blank(browser, server):
-    with browsing.tab(browser, server.url) as page:
-        yield page
-
-
-@pytest.fixture
-def page(blank):
-    blank.goto("/")
-    return blank
+def show_options(page):
+    page.get_by_role("button", name="Glossary & options").click()
 
 
 def test_the_page_is_served_under_a_strict_policy_and_is_no_part_of_the_api(server):
@@ -52,21 +56,20 @@ def test_the_page_is_served_under_a_strict_policy_and_is_no_part_of_the_api(serv
 
 
 def test_a_text_is_translated_beside_its_source_and_can_be_taken_away(page):
-    expect(page.get_by_label("Source language")).to_have_text("English")
-    expect(page.get_by_label("Target language")).to_have_text("German")
+    expect(language(page, "Source")).to_have_value("English")
+    expect(language(page, "Target")).to_have_value("German")
     expect(page.get_by_label("API key")).to_be_hidden()
+    show_options(page)
+    assert_accessible(page)
     translate(page, TEXT)
     finished(page)
-    expect(page.locator("#rows .source")).to_have_text(TEXT.strip().split("\n\n"))
-    expect(page.locator("#rows .target")).to_have_text(GERMAN.strip().split("\n\n"))
-    source, target = (page.locator(side).last.bounding_box() for side in (SOURCES, TARGETS))
-    assert source["y"] == target["y"] and source["x"] + source["width"] < target["x"]
+    expect(page.locator(SOURCES)).to_have_text(TEXT.strip().split("\n\n"))
+    expect(page.locator(TARGETS)).to_have_text(GERMAN.strip().split("\n\n"))
     assert downloaded(page) == ("translation.de.txt", GERMAN.encode())
+    correct(page, 1, "Sie leuchtet.")
     button(page, "Copy").click()
     expect(button(page, "Copied")).to_be_visible()
-    assert page.evaluate("navigator.clipboard.readText()") == GERMAN
-    button(page, "Edit").click()
-    expect(page.get_by_label("Text to translate")).to_have_value(TEXT)
+    assert page.evaluate("navigator.clipboard.readText()") == GERMAN.replace("Sie ist sehr hell", "Sie leuchtet")
 
 
 def test_sentences_show_as_they_come_and_stop_calls_the_work_off(page, server):
@@ -88,40 +91,18 @@ def test_sentences_show_as_they_come_and_stop_calls_the_work_off(page, server):
 )
 def test_a_stream_may_be_cut_anywhere_and_one_that_fails_keeps_what_came(page, ending, message):
     feed = Feed(page, "One.\nIt is\nbig. Three.", 3)
-    content = lines(segment("One.", "Eins."), segment("It is big.", "Es ist groß.", warnings=["A number is gone."]))
+    content = lines(segment("One.", "Eins."), segment("It is big.", "Es ist groß.", doubt("A number is gone.")))
     middle = content.index("ß".encode()) + 1
     feed.send(content[:middle])
-    expect(page.locator(TARGETS)).to_have_text(["Eins."])
-    expect(page.locator("#waiting")).to_have_text("It is big. Three.")
+    correct(page, 0, "Erstens.")
     feed.send(content[middle:])
-    expect(page.locator(TARGETS)).to_have_text(["Eins.", "Es ist groß."])
+    expect(page.locator(TARGETS)).to_have_text(["Erstens.", "Es ist groß."])
     expect(page.get_by_role("progressbar")).to_have_attribute("value", "2")
     feed.send(ending)
     feed.close()
     expect(page.get_by_role("alert")).to_contain_text(message)
-    button(page, "1 sentence to check").click()
-    expect(page.locator(":focus")).to_have_text("Es ist groß.")
-    expect(page.locator(":focus")).to_have_accessible_description("Check A number is gone.")
-
-
-def test_pointing_and_the_keyboard_light_a_sentence_and_its_context(page, server):
-    page.get_by_label("Text to translate").fill(THINGS + " It is very bright.")
-    expect(button(page, "Translate")).to_be_enabled()
-    page.keyboard.press("Control+Enter")
-    finished(page)
-    answer = server.client.post("/translate_document", json={"text": THINGS, "target_lang": "de"}).json()
-    page.locator(SOURCES).nth(3).hover()
-    assert lit(page, "current") == {("source", 3), ("target", 3)}
-    assert page.locator(".sentence.read").all_text_contents() == answer["segments"][3]["context"] != []
-    assert all(0 < abs(index - 3) <= 2 for _, index in lit(page, "read"))
-    page.mouse.move(0, 0)
-    assert not lit(page, "current") | lit(page, "read")
-    button(page, "Download").focus()
-    for key in ("Tab", "ArrowDown", "ArrowDown", "ArrowUp"):
-        page.keyboard.press(key)
-    assert lit(page, "current") == {("source", 1), ("target", 1)}
-    page.keyboard.press("Tab")
-    assert not lit(page, "current")
+    button(page, "Next sentence to check").click()
+    expect(page.locator(":focus .reason")).to_have_text("A number is gone.")
 
 
 def test_context_is_found_among_repeated_sentences(page):
@@ -136,25 +117,6 @@ def test_context_is_found_among_repeated_sentences(page):
     assert found("AB", 0, []) == []
 
 
-def test_compare_marks_the_words_that_context_changed(page, server):
-    def pronouns(**options):
-        answer = server.client.post("/translate_document", json={"text": THINGS, "target_lang": "de"} | options).json()
-        return [one["translation"].split()[0] for one in answer["segments"]]
-
-    changes = [pair for pair in zip(pronouns(use_context=False), pronouns(), strict=True) if pair[0] != pair[1]]
-    assert changes
-    translate(page, THINGS)
-    finished(page)
-    plain = page.locator(TARGETS).all_text_contents()
-    page.get_by_role("switch", name="Compare").check()
-    expect(page.locator("#rows ins")).to_have_text([new for _, new in changes])
-    expect(page.locator("#rows del")).to_have_text([old for old, _ in changes])
-    page.get_by_role("button", name=f"Context changed {len(changes)} sentence").click()
-    expect(page.locator(":focus ins")).to_have_text(changes[0][1])
-    page.get_by_role("switch", name="Compare").uncheck()
-    expect(page.locator(TARGETS)).to_have_text(plain)
-
-
 def test_the_difference_is_by_words(page):
     pieces = call(page, "diff", "difference", "Der Arzt hat es's frei, ja.", "Die Ärztin hat heute es's frei.")
     assert [tuple(piece.values()) for piece in pieces] == [
@@ -165,85 +127,139 @@ def test_the_difference_is_by_words(page):
     ]
 
 
-def test_the_example_compares_in_one_click_and_fits_a_phone(page):
+def test_the_example_shows_the_words_that_context_changed_and_what_it_read(page, server):
     page.set_viewport_size({"width": 320, "height": 640})
-    too_wide = "[...document.querySelectorAll('main *')].filter(e => e.getBoundingClientRect().right > 320).length"
-    button(page, "Glossary & options").click()
-    assert not page.evaluate(too_wide)
     button(page, "Show an example").click()
     expect(page.locator("#rows ins").first).to_be_visible()
-    assert not page.evaluate(too_wide)
+    request = {"text": page.locator("#text").input_value(), "target_lang": "de"}
+    plain, read = (
+        server.client.post("/translate_document", json=request | {"use_context": use}).json()["segments"]
+        for use in (False, True)
+    )
+    changed = [n for n, (a, b) in enumerate(zip(plain, read, strict=True)) if a["translation"] != b["translation"]]
+    page.get_by_role("button", name=f"Context changed {len(changed)} sentence").click()
+    expect(page.locator(":focus")).to_have_attribute("data-index", str(changed[0]))
+    assert page.locator(":focus del").first.text_content() in plain[changed[0]]["translation"]
+    assert page.locator("#rows .read").all_text_contents() == read[changed[0]]["context"] != []
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    page.get_by_role("switch", name="Show what context changed").uncheck()
+    expect(page.locator(TARGETS)).to_have_text([own["translation"] for own in read])
 
 
-def test_reconstructions_show_and_compare_keeps_their_model(page, server):
-    button(page, "Glossary & options").click()
+def test_reconstructions_show_and_a_comparison_keeps_their_model(page, server):
+    show_options(page)
     page.get_by_role("switch", name="Show reconstructions").check()
-    page.get_by_role("switch", name="Compare").check()
-    with page.expect_request(lambda request: "use_context" in (request.post_data or "")) as second:
-        translate(page, TEXT)
-    asked = {"text": TEXT, "target_lang": "de", "reconstruct": True}
-    answer = server.client.post("/translate_document", json=asked).json()
-    assert second.value.post_data_json.items() >= {"model": answer["model"], "reconstruct": False}.items()
-    for row, own in zip(page.locator("#rows .row").all(), answer["segments"], strict=True):
-        expect(row.locator(".reconstruction")).to_have_text(f"Reconstruction {own['reconstruction']}")
-
-
-def test_a_glossary_is_used_or_its_faulty_line_is_named(page):
-    button(page, "Glossary & options").click()
-    glossary = page.get_by_label("Glossary", exact=True)
-    for line in ("table", "table =", "a\tb\tc", "lamp = Licht", "a = " + "b" * 201):
-        glossary.fill(f"lamp = Leuchte\n\n{line}")
-        translate(page, TEXT)
-        expect(page.get_by_role("alert")).to_contain_text("Glossary, line 3")
-        expect(glossary).to_be_focused()
-    glossary.fill("lamp\tLeuchte")
     translate(page, TEXT)
-    expect(page.locator(TARGETS).first).to_contain_text("Leuchte")
+    with page.expect_request(lambda request: "use_context" in (request.post_data or "")) as second:
+        page.get_by_role("switch", name="Show what context changed").check()
+    asked = {"text": TEXT, "target_lang": "de", "reconstruct": True}
+    result = server.client.post("/translate_document", json=asked).json()
+    assert second.value.post_data_json.items() >= {"model": result["model"], "reconstruct": False}.items()
+    expect(page.locator(".aside")).to_have_text([f"Reconstruction: {s['reconstruction']}" for s in result["segments"]])
 
 
-def test_a_file_is_shown_compared_and_downloaded_and_leaves_no_job(page, server):
-    pick(page, "Küche.v2.md", f"# {THINGS}\n".encode())
-    page.get_by_role("switch", name="Compare").check()
+def test_a_glossary_is_typed_or_loaded_and_belongs_to_its_direction(blank):
+    page, glossary = blank, blank.get_by_label("Glossary", exact=True)
+    offer(page, BOTH_WAYS)
+    show_options(page)
+    glossary.fill("lamp = Leuchte\n\ntable")
+    translate(page, TEXT)
+    expect(page.get_by_role("alert")).to_contain_text("Glossary, line 3")
+    expect(glossary).to_be_focused()
+    glossary.fill("lamp\tLeuchte")
+    pick(page, "terms.csv", "DE;EN\r\nLicht;lamp\r\nTafel;table\r\n".encode("utf-16"), "Load a glossary file")
+    expect(page.locator("#glossary-files")).to_contain_text("2 terms: lamp → Licht")
+    button(page, "Swap the languages").click()
+    expect(glossary).to_have_value("")
+    answer(page, segment("Hallo.", "Hello."))
+    with page.expect_request("**/translate_document") as request:
+        button(page, "Translate").click()
+    assert request.value.post_data_json.items() >= {"source_lang": "de", "glossary": {}}.items()
+    finished(page)
+    button(page, "Swap the languages").click()
+    page.reload()
+    translate(page, THINGS)
+    expect(page.locator(TARGETS)).to_contain_text(["Leuchte", "Tafel"])
+
+
+def test_a_text_in_the_target_language_gets_a_note_and_an_offer_to_turn_the_direction(blank):
+    page, text = blank, "Wir haben gestern auch einen schönen Tisch gefunden."
+    offer(page, BOTH_WAYS)
+    translate(page, text)
+    expect(page.locator("#notice")).to_contain_text("This text is in German already.")
+    expect(page.locator(TARGETS)).to_have_text(text)
+    answer(page, segment(text, "We found a table."))
+    button(page, "Translate from German into English").click()
+    expect(page.locator(TARGETS)).to_have_text("We found a table.")
+    expect(page.locator(".heads h2")).to_have_text(["German", "English"])
+
+
+def test_typed_text_is_never_lost_and_a_result_keeps_its_languages(blank):
+    page = blank
+    offer(page, BOTH_WAYS)
+    text_box(page).fill(TEXT)
+    page.reload()
     button(page, "Translate").click()
-    expect(page.locator("#rows ins").first).to_be_visible()
+    finished(page)
+    button(page, "Swap the languages").click()
+    expect(language(page, "Source")).to_have_value("German")
+    expect(page.locator(".heads h2")).to_have_text(["English", "German"])
+    expect(page.get_by_role("status")).to_contain_text("earlier translation, from English into German")
+    button(page, "Source").dblclick()
+    expect(text_box(page)).to_have_value(TEXT)
+    button(page, "Use the translation as the source").click()
+    expect(text_box(page)).to_have_value(GERMAN)
+    button(page, "New").dblclick()
+    expect(text_box(page)).to_have_value("")
+    button(page, "Go back to it").click()
+    expect(text_box(page)).to_have_value(GERMAN)
+    page.reload()
+    button(page, "Recent").click()
+    expect(page.locator("dialog li")).to_have_count(2)
+    assert_accessible(page)
+    page.get_by_role("button", name=re.compile("^I bought")).click()
+    expect(page.locator(TARGETS)).to_have_text(GERMAN.strip().split("\n\n"))
+    button(page, "Recent").click()
+    button(page, "Delete all").click()
+    expect(page.locator("dialog li")).to_have_count(0)
+    assert call(page, "storage", "readAll", "") == []
+
+
+def test_a_file_is_downloaded_under_its_name_and_leaves_no_job(page, server):
+    pick(page, "Küche.v2.md", f"# {THINGS}\n".encode())
+    button(page, "Translate").click()
     expect(page.locator(SOURCES)).to_have_text(re.findall(r"I.*?\.", THINGS))
-    page.locator(TARGETS).nth(1).hover()
-    assert 0 in {index for _, index in lit(page, "read")}
     sent = {"files": {"file": ("a.md", f"# {THINGS}\n".encode())}, "data": {"target_lang": "de"}}
     assert downloaded(page) == ("Küche.v2.de.md", server.client.post("/translate_file", **sent).content)
+    translate_file(page, "app.POT", 'msgid "It is very bright."\nmsgstr ""\n')
+    assert downloaded(page)[0] == "app.de.po"
     until(lambda: not server.metric("docnmt_jobs", status="done"))
 
 
-def test_a_file_that_comes_back_in_another_format_is_named_so(page):
-    pick(page, "app.POT", b'msgid "It is very bright."\nmsgstr ""\n')
+def test_an_encoding_is_for_one_file_and_its_error_names_the_control(page):
+    encoding = page.get_by_label("Encoding")
+    translate_file(page, "old.txt", "The café is bright.".encode("cp1252"))
+    message = "The file is not UTF-8 text. Choose how it was saved under Encoding, and translate again."
+    expect(page.get_by_role("alert").locator("p")).to_have_text(message)
+    expect(encoding).to_be_focused()
+    encoding.select_option("cp1252")
     button(page, "Translate").click()
-    finished(page)
-    assert downloaded(page)[0] == "app.de.po"
+    expect(page.locator(SOURCES)).to_have_text("The café is bright.")
+    translate_file(page, "new.txt", "The café is old.")
+    expect(page.locator(SOURCES)).to_have_text("The café is old.")
+    for name in encoding.locator("option").evaluate_all("all => all.slice(1).map(option => option.value)"):
+        assert "a".encode(name)
 
 
-def test_a_dropped_file_shows_its_progress_and_can_be_cancelled(page, server):
-    drop(page, "book.txt", "\n\n".join(book(20_000)["sentences"]))
+def test_a_long_file_shows_its_progress_and_a_reload_cancels_its_job(page, server):
     with page.expect_response("**/jobs") as accepted:
-        button(page, "Translate").click()
+        translate_file(page, "book.txt", "\n\n".join(book(20_000)["sentences"]))
     expect(page.locator("#count")).to_have_text(re.compile(r"^[1-9][\d,]* of 20,000 sentences"))
-    page.keyboard.press("Escape")
-    expect(page.locator("#editor").get_by_text("book.txt")).to_be_visible()
     path = f"/jobs/{accepted.value.json()['id']}"
+    page.reload()
+    expect(page.locator("#file-name")).to_have_text("book.txt")
+    expect(button(page, "Start it again")).to_be_visible()
     until(lambda: server.client.get(path).json()["status"] == "cancelled")
-
-
-def test_a_long_document_is_drawn_as_it_is_read(page):
-    segments = [segment(f"Source {n}.", f"Ziel {n}.") for n in range(2000)]
-    segments[1000]["warnings"] = ["Look."]
-    page.route("**/translate_document", lambda route: route.fulfill(body=lines(*segments, SUMMARY)))
-    translate(page, " ".join(one["source"] for one in segments))
-    finished(page)
-    drawn = page.locator(TARGETS).count()
-    assert drawn < 1000
-    page.keyboard.press("End")
-    expect(page.locator(TARGETS).nth(drawn)).to_have_text(f"Ziel {drawn}.")
-    button(page, "1 sentence to check").click()
-    expect(page.locator(":focus")).to_have_text("Ziel 1000.")
 
 
 def test_errors_say_what_is_wrong_and_keep_the_input(page):
@@ -254,46 +270,25 @@ def test_errors_say_what_is_wrong_and_keep_the_input(page):
     expect(alert).to_contain_text("old.rtf cannot be translated")
     drop(page, "big.txt", "a" * 1_000_000)
     expect(alert).to_contain_text("the limit is 1 MB")
-    drop(page, "broken.docx", "not a zip")
-    button(page, "Translate").click()
-    expect(alert).to_contain_text(re.compile(r"This cannot be translated\. \w"))
+    translate_file(page, "broken.docx", "not a zip")
+    expect(alert).to_contain_text(".docx")
     button(page, "Remove the file").click()
-    for answer, message in [
-        (lambda route: route.fulfill(status=413, body="<h1>nginx</h1>"), "The document is too large."),
+    translate(page, "Nous allons au parc demain avec les enfants et le chien.")
+    expect(alert).to_contain_text("French, which is not supported into German. This server has no model for that.")
+    for respond, message in [
+        (lambda route: route.fulfill(status=413, body="<h1>nginx</h1>"), "This is too large."),
         (lambda route: route.fulfill(status=429, json={"detail": "Try soon."}), "The server is busy. Try soon."),
-        (lambda route: route.fulfill(status=503, json={"detail": "No model."}), "right now. No model."),
+        (lambda route: route.fulfill(status=503, json={"detail": "Run `docnmt pull a`."}), "Whoever runs it"),
         (lambda route: route.fulfill(status=401, json={}), "needs an API key"),
         (lambda route: route.abort(), "cannot be reached"),
     ]:
-        page.route("**/translate_document", answer, times=1)
+        page.route("**/translate_document", respond, times=1)
         translate(page, TEXT)
         expect(alert).to_contain_text(message)
-        expect(page.get_by_label("Text to translate")).to_have_value(TEXT)
+        expect(text_box(page)).to_have_value(TEXT)
     translate(page, TEXT)
     finished(page)
-    expect(alert).to_be_hidden()
-
-
-def test_markup_is_shown_as_text_wherever_it_comes_from(page):
-    translate(page, HOSTILE)
-    finished(page)
-    expect(page.locator("#rows .source")).to_have_text(HOSTILE)
-    expect(page.locator("#rows .target")).to_contain_text("<script>")
-
-    def answer(route):
-        translation = HOSTILE if "use_context" not in route.request.post_data else "<b>bold</b>"
-        own = segment(HOSTILE, translation, context=[HOSTILE], warnings=[HOSTILE], reconstruction=HOSTILE)
-        route.fulfill(body=lines(own, SUMMARY))
-
-    page.route("**/translate_document", answer)
-    page.get_by_role("switch", name="Compare").check()
-    button(page, "Translate").click()
-    expect(page.locator("#rows .note")).to_have_text([f"Check {HOSTILE}", f"Reconstruction {HOSTILE}"])
-    expect(page.locator("#rows ins").first).to_be_visible()
-    assert not page.locator("main :is(script, img)").count()
-    drop(page, f"{HOSTILE}.exe", "")
-    expect(page.get_by_role("alert")).to_contain_text(HOSTILE)
-    assert page.evaluate("window.ran") is None
+    expect(alert).to_be_empty()
 
 
 def test_a_key_is_asked_for_and_outlives_a_reload(browser, serve):
@@ -306,43 +301,65 @@ def test_a_key_is_asked_for_and_outlives_a_reload(browser, serve):
             expect(page.get_by_role("alert")).to_contain_text(message)
             expect(key).to_be_focused()
         key.fill(" sesame ")
-        translate(page, TEXT)
-        finished(page)
         page.reload()
-        drop(page, "note", TEXT)
-        button(page, "Translate").click()
-        assert downloaded(page) == ("note.de", GERMAN.encode())
+        translate_file(page, "note", TEXT)
+        correct(page, 0, "Neu.")
+        assert downloaded(page) == ("note.de", b"Neu.\n\nSie ist sehr hell.\n")
 
 
-def test_it_works_under_a_prefix_with_any_pairs(blank):
+def test_it_works_under_a_prefix(blank):
     def proxy(route):
         assert "/tools/nmt/" in route.request.url
         route.fulfill(response=route.fetch(url=route.request.url.replace("/tools/nmt", "")))
 
-    page, targets = blank, {"ar": ["ja"], "de": ["en"], "en": ["de", "zh-Hant"], "ja": [], "zh-Hant": ["de", "en"]}
-    languages = [{"code": code, "name": language_name(code), "targets": targets[code]} for code in targets]
-    models = [{"source_lang": "en", "target_lang": "de", "architecture": "concat"}]
-    page.route("**/*", proxy)
-    page.route("**/tools/nmt/models", lambda route: route.fulfill(json={"models": models, "languages": languages}))
-    page.goto("/tools/nmt/")
-    source, target = page.get_by_label("Source language"), page.get_by_label("Target language")
-    swap = button(page, "Swap the languages")
-    expect(source.locator("option")).to_have_text(["Arabic", "Chinese (Traditional)", "English", "German"])
-    expect(target.locator("option")).to_have_text(["Chinese (Traditional)", "German"])
-    translate(page, TEXT)
+    blank.route("**/*", proxy)
+    blank.goto("/tools/nmt/")
+    translate(blank, TEXT)
+    finished(blank)
+
+
+def test_languages_are_searched_and_recent_ones_come_first(blank):
+    page, options = blank, blank.get_by_role("listbox").get_by_role("option")
+    offer(page, MANY)
+    tone = page.get_by_label("Form of address")
+    tone.select_option("informal")
+    language(page, "Target").click()
+    expect(options).to_contain_text(["Arabic", "Chinese (Traditional)", "English", "French", "German"])
+    assert_accessible(page)
+    page.keyboard.type("FRANCA")
+    expect(options).to_have_text(["French français"])
+    press(page, "Tab")
+    expect(tone).to_be_hidden()
+    answer(page, segment("Hi.", "Salut."))
+    with page.expect_request("**/translate_document") as request:
+        translate(page, "Hi.")
+    assert request.value.post_data_json.items() >= {"target_lang": "fr", "formality": "auto"}.items()
     finished(page)
-    swap.click()
-    expect(source).to_have_value("de")
-    expect(target).to_have_value("en")
-    expect(page.get_by_label("Text to translate")).to_have_value(GERMAN)
-    source.select_option("zh-Hant")
-    target.select_option("de")
     page.reload()
-    expect(source).to_have_value("zh-Hant")
-    expect(target).to_have_value("de")
-    source.select_option("ar")
-    expect(target).to_have_value("ja")
-    expect(swap).to_be_disabled()
-    expect(page.locator("#reconstruct")).to_be_disabled()
-    page.get_by_label("Text to translate").fill("الكلب نائم.")
-    expect(page.get_by_label("Text to translate")).to_have_css("direction", "rtl")
+    language(page, "Target").focus()
+    press(page, "ArrowDown")
+    expect(options).to_contain_text(["French", "Arabic", "Chinese (Traditional)", "German"])
+    page.keyboard.type("japa")
+    expect(options).to_have_text("This server has no model from English into “japa”.")
+    press(page, "Enter", "Escape")
+    expect(language(page, "Target")).to_have_value("French")
+    choose(page, "Target", "de")
+    expect(tone).to_have_value("informal")
+    choose(page, "Source", "arab")
+    expect(language(page, "Target")).to_have_value("Japanese")
+    expect(button(page, "Swap the languages")).to_be_disabled()
+
+
+def test_a_models_download_shows_and_only_its_side_runs_from_the_right(blank):
+    page, row = blank, {"name": "en-ar-firefox", "source_lang": "en", "target_lang": "ar", "default": True}
+    offer(page, MANY, [row], [{"model": "en-ar-firefox", "done": 12_000_000, "total": 31_000_000}])
+    choose(page, "Target", "arabic")
+    feed = Feed(page, "Linux is free.", 1)
+    expect(page.locator("#status-line p")).to_contain_text(re.compile("downloading a model.* 12 MB of 31 MB"))
+    feed.send(lines(segment("Linux is free.", "Linux مجاني."), browsing.SUMMARY))
+    finished(page)
+    page.reload()
+    expect(page.locator(SOURCES)).to_have_css("direction", "ltr")
+    page.locator(".target").click()
+    for own in (page.locator(TARGETS), page.get_by_label("Translation", exact=True)):
+        expect(own).to_have_css("direction", "rtl")
