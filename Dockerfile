@@ -41,7 +41,8 @@ ENTRYPOINT ["docnmt"]
 CMD ["serve"]
 
 FROM runtime AS cuda
-ENV NVIDIA_VISIBLE_DEVICES=all NVIDIA_DRIVER_CAPABILITIES=compute,utility
+# The image has no C compiler, which PyTorch needs for the operators that it would otherwise send through Triton.
+ENV NVIDIA_VISIBLE_DEVICES=all NVIDIA_DRIVER_CAPABILITIES=compute,utility TORCH_DISABLE_NATIVE_JIT=1
 COPY --from=build-cuda /opt/docnmt /opt/docnmt
 
 FROM runtime AS cpu

@@ -15,6 +15,7 @@ from nmt.runtime.allocator import return_freed_memory
 logger = logging.getLogger(__name__)
 
 MAX_MODEL_BYTES = 3 * 10**9
+GPU_SHARE = 1 / 2  # the most of a card that models take; the rest is for their batches
 WAIT_SECONDS, POLL_SECONDS = 60.0, 0.5
 
 
@@ -30,7 +31,7 @@ class _Resident:
 
 class ModelMemory:
     def __init__(self, max_bytes: int) -> None:
-        self._max_bytes = max_bytes
+        self._max_bytes, self._limit = max_bytes, "DOCNMT_MAX_MODEL_BYTES"
         self._residents: dict[ServedModel, _Resident] = {}  # the least recently used first
         self._changed = threading.Condition()
         self._loading = threading.Lock()
@@ -42,6 +43,8 @@ class ModelMemory:
         return sum(resident.prepared.memory_bytes for resident in list(self._residents.values()))
 
     def prepare(self, model: ServedModel) -> Prepared:
+        if (room := GPU_SHARE * model.device_bytes) < self._max_bytes:
+            self._max_bytes, self._limit = int(room), "the GPU's memory for models"
         resident = self._residents.get(model)
         return resident.prepared if resident else model.prepare()
 
@@ -68,7 +71,7 @@ class ModelMemory:
             if time.monotonic() > deadline:
                 raise ModelsBusy(
                     f"There is no room for {' and '.join(model.name for model in models)}, since the loaded models "
-                    f"are in use. Try again later, or raise DOCNMT_MAX_MODEL_BYTES from {self._max_bytes:,}."
+                    f"are in use. Try again later, or raise {self._limit} from {self._max_bytes:,}."
                 )
             poll()
         try:
@@ -116,7 +119,7 @@ class ModelMemory:
         if excess > 0 and frozenset(models) not in self._oversized:
             self._oversized.add(frozenset(models))
             names = " and ".join(model.name for model in models)
-            logger.warning("DOCNMT_MAX_MODEL_BYTES is too low for %s, which will run alone in %d bytes", names, needed)
+            logger.warning("%s is too low for %s, which will run alone in %d bytes", self._limit, names, needed)
         return True
 
     def _release(self, models: Collection[ServedModel]) -> None:

@@ -1,6 +1,7 @@
 """A model that has a full name, whether or not it has been downloaded or loaded."""
 
 import logging
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from nmt.decoding.engine import Engine
 from nmt.decoding.loading import exported_bundle, exported_engine, load_engine
 from nmt.languages.pairs import Pair
 from nmt.pipeline.translator import Translator
+from nmt.runtime import cuda
 from nmt.runtime.placement import Hardware, place
 
 logger = logging.getLogger(__name__)
@@ -68,7 +70,15 @@ class ServedModel:
         location = self._location or locate(self.name)
         if bundle := exported_bundle(location, self._hardware):
             return _prepared(_file_bytes(bundle), lambda: exported_engine(bundle, self.placement))
-        return _prepared(_eager_weight_bytes(location), lambda: load_engine(location, self._hardware))
+        # Only a loaded model is known not to overflow in fp16, unless it is a Firefox model.
+        is_half = (self.placement if self.is_firefox else self.placement.without_fp16()).precision != "fp32"
+        weight_bytes = _eager_weight_bytes(location) // (2 if is_half else 1)
+        return _prepared(weight_bytes, lambda: load_engine(location, self._hardware))
+
+    @property
+    def device_bytes(self) -> float:
+        """The memory of the GPU that the model runs on. For a CPU, no limit is known."""
+        return math.inf if self.placement.device == "cpu" else cuda.total_memory(self.placement.device)
 
     def load(self, prepared: Prepared) -> None:
         engine = prepared.load()

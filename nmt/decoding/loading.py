@@ -102,8 +102,12 @@ class _DeviceEngine(Engine):
         device = device_named(self.placement.device)
         with device.turn():
             super().close()
-            self._load = {}.__getitem__  # the loader refers to the weights too
+            self._load = _unloaded  # the loader refers to the weights too
             device.clear()
+
+
+def _unloaded(task: Task) -> LoadedTask:
+    raise ModelError("The model has been unloaded.")
 
 
 @contextmanager

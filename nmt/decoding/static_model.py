@@ -30,14 +30,12 @@ class View(NamedTuple):
 class StaticModel:
     def __init__(self, encode: Encode, step: Step) -> None:
         self._encode, self._step, self._vocabulary = encode, step, step.vocabulary
-        self.signature, self.max_positions = step.signature, encode.model.config.max_positions
+        self.signature, self.config = step.signature, encode.model.config
         self.stack, self.layout = step.stack, Layout(step.stack.heads)
         self._memory_shapes: dict[tuple[int, int], list[torch.Size]] = {}
 
         weight = (self._vocabulary.output or self._vocabulary.table).weight.detach()
         self.dtype = weight.dtype
-        # In bf16, logits near 20 would be rounded to eighths of a nat. They never overflow in fp16.
-        weight = weight.half() if weight.dtype == torch.bfloat16 else weight
         # Matrix units are fast only on a round number of outputs. The added ids are masked.
         spare = -len(weight) % TOP_K_BLOCK
         self._weight = functional.pad(weight, (0, 0, 0, spare)) if spare else weight
@@ -71,7 +69,9 @@ class StaticModel:
 
     def step(self, tokens: Tensor, memory: Sequence[Tensor], view: View) -> Stepped:
         """Run one token [B, N] of each beam through the decoder."""
-        x, new = self._vocabulary(tokens), view.new.clamp(max=self.max_positions - 1)  # finished sentences run on
+        # Finished sentences run on, and a dropped beam may hold one of the added ids.
+        x = self._vocabulary(tokens.clamp(max=len(self._vocabulary.table.weight) - 1))
+        new = view.new.clamp(max=self.config.max_positions - 1)
         return self.stack.step(
             x, self.layout, new, view.positions, view.visible, self._step.memories(memory), view.cache
         )
@@ -79,7 +79,7 @@ class StaticModel:
     def log_probs(self, states: Tensor, unlisted: Tensor | None) -> Tensor:
         """[B, N, V] in fp32. Where there are shortlists, `unlisted` [B, 1, V] replaces the model's banned ids."""
         states, scale = self._step.readout(states), self._vocabulary.output_scale
-        states = (states if scale == 1 else states.float() * scale).to(self._weight.dtype)
+        states = states if scale == 1 else states * scale
         logits = functional.linear(states, self._weight, self._banning_bias if unlisted is None else self._bias)
         if unlisted is not None:
             logits.masked_fill_(unlisted, MASKED)

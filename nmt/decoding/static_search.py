@@ -12,7 +12,7 @@ from nmt.decoding.inputs import ModelInput
 from nmt.decoding.search import Goal, Hypothesis, Scores, Steps
 from nmt.decoding.static_buckets import MAX_PREDICTIONS, BatchShape, ScoreBucket, ScoreShape, SearchBucket, SearchShape
 from nmt.decoding.static_model import StaticModel
-from nmt.errors import ModelError
+from nmt.errors import LimitError, ModelError
 from nmt.runtime.device import Device
 from nmt.search_options import SearchOptions
 
@@ -96,9 +96,11 @@ class StaticSearch:
         )
 
     def _width(self, lengths: Iterable[int]) -> int:
-        """Padding never reaches beyond the model's positions. On a GPU, a bad index would end all later work too."""
-        longest = max(lengths)
-        return max(longest, min(_round_up(longest, MIN_LENGTH), self._model.max_positions))
+        """Nothing may reach beyond the model's positions, since on a GPU a bad index makes all later work fail."""
+        longest, config = max(lengths), self._model.config
+        if longest > config.max_positions and config.positions != "relative":
+            raise LimitError(f"A sentence has {longest} tokens, and the model has {config.max_positions} positions.")
+        return max(longest, min(_round_up(longest, MIN_LENGTH), config.max_positions))
 
     def _check(self, log_probs: Iterable[float]) -> None:
         if not all(map(math.isfinite, log_probs)):

@@ -4,6 +4,7 @@ import ctypes
 import sys
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 
 JETSONS = {53, 62, 72, 87}  # compute capabilities that run only code which was built for exactly them
 
@@ -62,10 +63,9 @@ def total_memory(device: str) -> int:
 def use_prebuilt_kernels() -> None:
     """Recent PyTorch compiles some operators with Triton on first use, which fails without a C compiler."""
     with suppress(ImportError):  # PyTorch 2.11 has no such operators
-        from torch.backends import python_native
-
-        for language in python_native.all_dsls:
-            getattr(python_native, language).disable()
+        native = import_module("torch.backends.python_native")
+        for language in native.all_dsls:
+            getattr(native, language).disable()
 
 
 def _runs(code: str, own: int) -> bool:

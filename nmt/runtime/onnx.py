@@ -51,7 +51,7 @@ def _session(path: Path, device: str, threads: int) -> onnxruntime.InferenceSess
     if device == "cpu":
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     onnxruntime.preload_dlls()  # finds the CUDA libraries that came with PyTorch
-    provider = (CUDA, {"device_id": int(device.partition(":")[2] or 0)})
+    provider = (CUDA, {"device_id": int(device.partition(":")[2] or 0), "use_tf32": 0})  # or fp32 would have 10 bits
     session = onnxruntime.InferenceSession(path, options, providers=[provider])
     if CUDA not in session.get_providers():
         raise ModelError(

@@ -57,7 +57,8 @@ class _TracedGraphs(ModuleGraphs):
     @contextmanager
     def _running(self) -> Iterator[None]:
         # On a GPU, the optimiser would compile fused kernels while requests wait, and again for new shapes.
-        with super()._running(), torch.jit.optimized_execution(self._device.where.type == "cpu"):
+        optimising = self._device.where.type == "cpu"
+        with super()._running(), torch.jit.optimized_execution(optimising):  # type: ignore[attr-defined]
             yield
 
 

@@ -8,6 +8,7 @@ from export.optimizations import top_k_by_blocks
 from export.precision import OnnxInt8Linear
 from nmt.checkpoints.checkpoint import load_checkpoint, save_checkpoint
 from nmt.checkpoints.location import Location
+from nmt.decoding.loading import load_engine
 from nmt.runtime.onnx import OnnxGraphs
 from nmt.runtime.onnx_bound import BoundOnnxGraphs
 from tests import tiny
@@ -56,7 +57,9 @@ def test_exports_run_on_cuda(toy_cascade, tmp_path, format):
     if format == "onnx" and "CUDAExecutionProvider" not in pytest.importorskip("onnxruntime").get_available_providers():
         pytest.skip("needs onnxruntime-gpu")
     docnmt.export(toy_cascade, tmp_path, format=format, precision="fp16")
-    assert segments(tmp_path, Options(), Hardware(device="cuda"))[1].translation == "Sie ist sehr hell."
+    engine = load_engine(Location(tmp_path), Hardware(device="cuda"))
+    found = engine.search(tiny.inputs(engine), engine.manifest.search)[1].result()
+    assert engine.subwords.target.decode(found.tokens) == "Sie ist sehr hell."
 
 
 @pytest.mark.parametrize("system", ["concat", "ssru"])

@@ -4,8 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from docnmt import ModelError, Options
+from docnmt import Hardware, ModelError, Options
 from docnmt.models import memory, served
+from nmt.checkpoints.checkpoint import save_checkpoint
+from tests import fake_cuda, tiny
 from tests.docnmt.models.pools import folders, model_used, pool_of
 
 PAIRS = ["en-fr", "en-es", "it-en"]
@@ -38,6 +40,29 @@ def test_the_least_recently_used_model_leaves_with_its_threads(names):
     assert engine() is None
     assert threads and not any(thread.is_alive() for thread in threads)
     assert 0 < pool.model_bytes() <= ROOM_FOR_TWO
+
+
+@pytest.mark.parametrize(
+    ("capability", "halved"), [((9, 0), ["firefox", "other"]), ((7, 5), ["firefox"]), ((6, 1), [])]
+)
+def test_on_a_gpu_a_model_counts_in_its_precision(names, tmp_path, monkeypatch, capability, halved):
+    """A model that is not known to fit into fp16 may need fp32 on a card without bf16."""
+    fake_cuda.card(monkeypatch, capability, "sm_60 sm_75 sm_90")
+    save_checkpoint(tiny.checkpoint(), tmp_path / "other")
+    for kind, name in {"firefox": names["en-fr"], "other": str(tmp_path / "other")}.items():
+        full, own = (
+            served.ServedModel(name, hardware).prepare().memory_bytes - served.MEMORY_PER_MODEL
+            for hardware in (Hardware(runtime="torch", device="cpu"), Hardware())
+        )
+        assert own / full == pytest.approx(0.5 if kind in halved else 1, abs=0.01)
+
+
+def test_models_take_at_most_half_of_a_gpu(names, monkeypatch):
+    fake_cuda.card(monkeypatch, memory=2 * ROOM_FOR_TWO)
+    held_models = memory.ModelMemory(memory.MAX_MODEL_BYTES)
+    models = [served.ServedModel(name, Hardware()) for name in names.values()]
+    prepared = [(model, held_models.prepare(model)) for model in models]
+    assert held_models.can_hold(dict(prepared[:2])) and not held_models.can_hold(dict(prepared))
 
 
 def test_a_model_in_use_stays(names):

@@ -4,6 +4,7 @@ import gc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
@@ -11,13 +12,15 @@ from torch.utils._pytree import tree_leaves
 
 from nmt.checkpoints.checkpoint import load_checkpoint
 from nmt.checkpoints.location import Location
-from nmt.decoding import static_buckets, static_search
+from nmt.decoding import static_beams, static_buckets, static_search
 from nmt.decoding.inputs import ModelInput
 from nmt.decoding.loading import eager_engine
+from nmt.decoding.search import Goal
 from nmt.decoding.static_beams import top_k
 from nmt.decoding.static_buckets import BatchShape, ScoreBucket, ScoreShape, SearchBucket, SearchShape
 from nmt.decoding.static_model import StaticModel
-from nmt.errors import ModelError
+from nmt.errors import LimitError, ModelError
+from nmt.model.config import MASKED
 from nmt.pipeline.translator import Translator
 from nmt.results import Options
 from nmt.runtime import device as devices
@@ -136,6 +139,24 @@ def test_padding_stays_within_the_models_positions():
     assert_same_scores(scores(static(model()), inputs, outputs), scores(tiny.engine(model()), inputs, outputs))
 
 
+def test_no_index_is_out_of_range(monkeypatch):
+    """On a GPU that is no error of one batch: it makes all later work in the process fail."""
+
+    def ties_go_last(values, count):
+        best, ids = top_k(values, count)
+        return best, ids.masked_fill(best < MASKED / 2, values.shape[-1] - 1)
+
+    model = tiny.checkpoint(max_positions=35, vocab_size=403)
+    engine, given = static(model), ModelInput([9] * 35, [], [], [])
+    fitting, too_long = engine.search([given, given._replace(source=[9] * 36)], SearchOptions())
+    assert fitting.result().tokens and isinstance(too_long.exception(), LimitError)
+    # Beams that outnumber the shortlist take masked ids, which include those that pad the vocabulary.
+    monkeypatch.setattr(static_beams, "top_k", ties_go_last)
+    goal = Goal([2], 6, [], np.array([model.subwords.target.eos, 9]))
+    *_, last = engine.steps("translate", [given], [goal], SearchOptions())
+    assert set(last[0].tokens) <= {9}
+
+
 def test_a_batch_of_too_many_beams_runs_in_parts(monkeypatch):
     monkeypatch.setattr(static_search, "MAX_PREDICTIONS", 8)
     case = tiny.inputs(talkative("ssru")), [5] * 5, SearchOptions()
@@ -242,6 +263,21 @@ def test_a_closed_engine_holds_nothing_on_the_device(monkeypatch):
     kept = []
     engine.close()
     assert kept == [False] * len(held)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+def test_models_that_leave_give_their_cuda_memory_back():
+    def reserved_after(system):
+        engine = static(talkative(system), "cuda", "fp16")
+        for _ in range(3):
+            search(engine, tiny.inputs(talkative(system)), [9] * 5, SearchOptions())
+        running = torch.cuda.memory_reserved()
+        engine.close()
+        assert torch.cuda.memory_reserved() <= running - devices.MIN_BLOCK_BYTES
+        return torch.cuda.memory_reserved()
+
+    first, *_, last = map(reserved_after, FAMILIES * 2)
+    assert last <= first  # which has cuBLAS's workspaces
 
 
 def test_a_model_that_does_not_fit_is_named_as_the_cause(monkeypatch):
