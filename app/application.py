@@ -24,6 +24,8 @@ from nmt.runtime.allocator import limit_arenas
 
 # Each translating request may hold a thread. These extra ones keep job status and metrics readable under full load.
 SPARE_THREADS = 40
+# With Python's own, the garbage collector takes a tenth of the pipeline's time, scanning objects that are still in use.
+COLLECTOR_THRESHOLDS = 20_000, 2, 2
 
 
 class Application(FastAPI):
@@ -72,6 +74,7 @@ def start_app(settings: ServerSettings) -> Application:
     limit_arenas()
     app = create_app(settings.pool(), threading.Event(), settings)
     app.shared.check_database()
+    gc.set_threshold(*COLLECTOR_THRESHOLDS)
     gc.freeze()  # the collector can skip what exists by now. Models come later, since they have to be freed again.
     return app
 

@@ -130,6 +130,8 @@ class TextModel(Protocol):
 
 
 def wait_for(futures: Sequence[Future[T]], heartbeat: Heartbeat = lambda: None) -> list[T]:
+    if not futures:
+        return []
     with cancelling(futures):
         for future in as_completed(futures):
             future.result()

@@ -12,7 +12,9 @@ from nmt.checkpoints.registry.install import NotReleased, firefox_name, installe
 from nmt.checkpoints.registry.transfer import RegistryError
 from nmt.errors import ModelError
 from nmt.languages.identifier import load_identifier
+from nmt.languages.pair import LanguagePair
 from nmt.languages.pairs import Pair, pair_name
+from nmt.pipeline.warm_up import warm_up
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +39,8 @@ def preload(offer: Offer, translators: Translators) -> None:
             prepared = translators.memory.prepare(model)
             if translators.memory.has_room_for(prepared) or not model.pairs:
                 translators.memory.load(model, prepared)
+            if engine := model.engine:
+                warm_up(LanguagePair.of(*model.pairs[0]), engine.subwords.source)
             translators.prepare_checker(model)
             translators.reverses.prepare(model, model.pairs[0])
 

@@ -35,7 +35,7 @@ class JoinedContext:
         """If the model damages a sentence, it gets one more try with the sentence before left as it was."""
         outputs = [draft.output for draft in drafts]
         waiting = {i: read for i, draft in enumerate(drafts) if (read := self.context_read(draft))}
-        for joint in dict.fromkeys([self._joint, ""]):
+        for joint in dict.fromkeys([self._joint, ""]) if waiting else ():
             requests = {i: self._request(drafts[i].source, *read, joint=joint) for i, read in waiting.items()}
             joined = wait_for(self._model.translate([*requests.values()]), self._dispatcher.heartbeat)
             for (i, request), output in zip(requests.items(), joined, strict=True):

@@ -78,7 +78,8 @@ class Drafted:
         for _ in range(MAX_ROUNDS):
             neighbours.translations.update((i, latest[i].translation) for i in changed)
             stale = {i: context for i in suspects if (context := neighbours.context(i)) != latest[i].context}
-            changed = list(stale)
+            if not (changed := list(stale)):
+                break
             latest.update(zip(changed, self._revise([drafts[i] for i in changed], [*stale.values()]), strict=True))
             suspects = sorted({reader for i in changed for reader in neighbours.readers(i) if reader in drafts})
         return list(latest.values())

@@ -65,7 +65,7 @@ class TokenRepair:
         repairs = [_Repair(draft, draft.output) for draft in drafts]
         unsettled = [r for r in repairs if self._is_worth_checking(r.draft) and self.context_read(r.draft)]
         for _ in range(MAX_REPAIRS):
-            unsettled = self._repair_one_token(unsettled)
+            unsettled = unsettled and self._repair_one_token(unsettled)
         return [repair.output for repair in repairs]
 
     def _is_worth_checking(self, draft: Draft) -> bool:

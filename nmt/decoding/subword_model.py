@@ -1,6 +1,7 @@
 """An engine behind the pipeline's text interface. This is where text becomes token ids, and ids become text."""
 
 import math
+import weakref
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from functools import lru_cache, partial
@@ -257,6 +258,7 @@ def _then(future: Future[A], convert: Callable[[A], B]) -> Future[B]:
             except Exception as error:
                 converted.set_exception(error)
 
-    converted.add_done_callback(lambda _: future.cancel())
+    original = weakref.ref(future)  # a cycle would be left to the garbage collector
+    converted.add_done_callback(lambda _: (queued := original()) and queued.cancel())
     future.add_done_callback(finish)
     return converted

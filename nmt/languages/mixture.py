@@ -7,7 +7,7 @@ that a heading or a number goes with the text around it. Each run of another lan
 import math
 from collections import Counter
 from collections.abc import Container, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -93,7 +93,7 @@ class _Judge:
 
     def __init__(self, source: str, target: str) -> None:
         self.source, self._target, self._written_target = without_script(source), without_script(target), target
-        self._leads = lru_cache(VOTERS)(self._rank)
+        self._leads = lru_cache(VOTERS)(partial(_leads, self.source, self._target))
 
     def evidence(self, sentence: str) -> Wording:
         """A sentence may quote another language, so its frame decides unless it is short and agrees with the rest."""
@@ -145,7 +145,8 @@ class _Judge:
     def target_lead(self, text: str) -> float:
         return self._leads(text).get(self._target, 0)
 
-    def _rank(self, text: str) -> dict[str, float]:
-        """Each language's lead, the best first. It is empty if the text gives no evidence."""
-        scores = log_likelihoods(text, (self.source, self._target))
-        return {without_script(language): score - scores[self.source] for language, score in scores.items()}
+
+def _leads(source: str, target: str, text: str) -> dict[str, float]:
+    """Each language's lead, the best first. It is empty if the text gives no evidence."""
+    scores = log_likelihoods(text, (source, target))
+    return {without_script(language): score - scores[source] for language, score in scores.items()}

@@ -87,6 +87,8 @@ class Reranked(Direct):
 
     def _improved(self, drafts: Sequence[_Draft]) -> list[_Draft]:
         """Each draft, or its second candidate if that is better and has passed the safeguards."""
+        if not drafts:
+            return []
         heartbeat, requests = self.dispatcher.heartbeat, [_other_request(draft) for draft in drafts]
         outputs = self.dispatcher.outputs(requests)
         cases = [self._case(request.source, output) for request, output in zip(requests, outputs, strict=True)]

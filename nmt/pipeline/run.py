@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, islice, repeat
 from typing import NamedTuple
 
@@ -41,19 +42,38 @@ class Models(NamedTuple):
     reverse: TextModel | None = None  # scores a source given its translation, for the check of meaning
 
 
+@dataclass
+class _Tally:
+    """It is apart from its run, so that no cycle keeps a finished run's masks and outputs in memory."""
+
+    progress: Progress | None
+    total: int = 0  # sentences
+    finished: int = 0
+    done: float = 0  # also counts those under way in part
+
+    def advance(self, sentences: float) -> None:
+        self.done += sentences
+
+    def finish(self, sentences: int) -> None:
+        self.done = self.finished = self.finished + sentences
+
+    def report(self) -> None:
+        if self.progress:
+            self.progress(int(self.done), self.total)
+
+
 class Run:
     def __init__(self, models: Models, options: Options, progress: Progress | None) -> None:
         self._models, self._options = models, options
         self._started, self._usage = time.perf_counter(), Usage()
-        self._progress = progress or (lambda done, total: None)
-        self._total, self._finished, self._done = 0, 0, 0.0  # sentences; `_done` counts those under way in part
+        self._tally = tally = _Tally(progress)
         self._lead_in: list[Segment] = []
         setting = Setting(models.writer, models.languages, options.glossary)
-        self._dispatcher = Dispatcher(setting, self._usage, self._report, safeguards=options.safeguards)
+        self._dispatcher = Dispatcher(setting, self._usage, tally.report, safeguards=options.safeguards)
         self._reranked = None
         if options.safeguards and options.check == "full" and models.writer.habits.meaning:
-            self._reranked = Reranked(self._dispatcher, self._advance, Scorer(models.writer, models.reverse))
-        direct = self._reranked or Direct(self._dispatcher, self._advance)
+            self._reranked = Reranked(self._dispatcher, tally.advance, Scorer(models.writer, models.reverse))
+        direct = self._reranked or Direct(self._dispatcher, tally.advance)
         checkers = _checkers(models, self._dispatcher)
         self._context_mode = Drafted(direct, Reviser(self._dispatcher, checkers)) if checkers else direct
 
@@ -74,8 +94,8 @@ class Run:
         """
         neighbours = Neighbours(documents, self._models.context, self._dispatcher.shown, self._lead_in)
         neighbours.translations.update(enumerate(segment.translation for segment in done if segment.source.strip()))
-        self._total = len(neighbours.sources)
-        self._done = self._finished = len(neighbours.translations)
+        self._tally.total = len(neighbours.sources)
+        self._tally.done = self._tally.finished = len(neighbours.translations)
         waiting = islice(enumerate(chain.from_iterable(documents)), len(done), None)
         for size in chain(sizes, repeat(SECTION)):
             if not (texts := list(islice(waiting, size))):
@@ -92,7 +112,7 @@ class Run:
 
     def in_context(self, items: Items) -> list[Segment]:
         """Translates sentences whose context the caller chose."""
-        self._total = len(items)
+        self._tally.total = len(items)
         return self._segments(self._context_mode.translate(items))
 
     def find_stretches(self, stretches: Sequence[tuple[Segment, Range]]) -> list[Range]:
@@ -123,10 +143,10 @@ class Run:
 
     def _section(self, neighbours: Neighbours, given: Sequence[Segment | None]) -> list[Segment]:
         """`given` has an item for each of the next sentences that is not blank."""
-        numbers = range(self._finished, self._finished + len(given))
+        numbers = range(self._tally.finished, self._tally.finished + len(given))
         segments = {number: segment for number, segment in zip(numbers, given, strict=True) if segment}
         neighbours.translations.update((number, segment.translation) for number, segment in segments.items())
-        self._done = self._finished = self._finished + len(segments)
+        self._tally.finish(len(segments))
         unknown = [number for number in numbers if number not in segments]
         translated = self._segments(self._context_mode.translate_section(neighbours, unknown))
         segments.update(zip(unknown, translated, strict=True))
@@ -143,18 +163,12 @@ class Run:
         segments = list(map(joined, chunks))
         if models.reconstructor:
             for segment, text in zip(
-                segments, reconstructions(sentences, models.reconstructor, self._report), strict=True
+                segments, reconstructions(sentences, models.reconstructor, self._tally.report), strict=True
             ):
                 segment.reconstruction = text
-        self._done = self._finished = self._finished + len(sentences)
-        self._report()
+        self._tally.finish(len(sentences))
+        self._tally.report()
         return segments
-
-    def _advance(self, sentences: float) -> None:
-        self._done += sentences
-
-    def _report(self) -> None:
-        self._progress(int(self._done), self._total)
 
 
 def _checkers(models: Models, dispatcher: Dispatcher) -> list[Checker]:

@@ -17,18 +17,18 @@ from nmt.text_model import UNKNOWN, Heartbeat, Request, TextModel, wait_for
 
 
 def chunk_segments(sentence: TranslatedSentence, mode: Direct | Drafted) -> list[Segment]:
-    segments = [
-        Segment(
-            source=chunk.source,
-            translation=chunk.result.translation,
-            context=mode.context_read(chunk, sentence.context) if chunk.result.with_context else [],
-            score=round(chunk.result.score, 4),
-            origin="source" if not chunk.parts and chunk.result.translation == chunk.source else "model",
+    segments = []
+    for chunk in sentence.chunks:
+        result = chunk.result
+        context = mode.context_read(chunk, sentence.context) if result.with_context else []
+        # Pydantic keeps a set of the fields that were given, and a fifth would make that take half a kilobyte more.
+        segment = Segment(
+            source=chunk.source, translation=result.translation, context=context, score=round(result.score, 4)
         )
-        for chunk in sentence.chunks
-    ]
-    doubts = (chunk.result.doubts for chunk in sentence.chunks)
-    return [segment.with_doubts(own) if own else segment for segment, own in zip(segments, doubts, strict=True)]
+        if not chunk.parts and result.translation == chunk.source:
+            segment.origin = "source"
+        segments.append(segment.with_doubts(result.doubts) if result.doubts else segment)
+    return segments
 
 
 def joined(chunks: Sequence[Segment]) -> Segment:
@@ -59,7 +59,7 @@ def find_stretches(
         fragments.alignment_query(dispatcher.mask(segment.source), stretch, segment.translation, dispatcher.setting)
         for segment, stretch in stretches
     ]
-    return align(queries, aligner, dispatcher.heartbeat)
+    return align(queries, aligner, dispatcher.heartbeat) if queries else []
 
 
 def restore_emphasis(segments: Sequence[Segment], dispatcher: Dispatcher, aligner: TextModel) -> None:

@@ -1,7 +1,7 @@
 """Taking labels, commands and the formulas of letters out of a model's hands, and putting them back."""
 
 from collections.abc import Callable, Collection
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import regex
@@ -41,7 +41,7 @@ class SetPhrases:
         """`is_informal` is asked only for a formula that has two forms."""
         self._source, self._target = languages
         self._phrases, self._is_informal = phrases(languages), is_informal
-        self._terms, self._has_term = terms, cache(self._search_terms)
+        self._has_term = cache(partial(_has_term, terms))
         self._after_salutation = False
 
     def parts(self, sentence: str) -> Parts:
@@ -160,10 +160,11 @@ class SetPhrases:
             text = first[0].lower() + text[first.end() :]
         return _reworded(segment, text)
 
-    def _search_terms(self, phrase: str) -> bool:
-        phrase = phrase.casefold()
-        terms = (term for term in map(str.casefold, self._terms) if term in phrase)
-        return any(len(term) >= MIN_TERM_IN_WORD or term in phrase.split() for term in terms)
+
+def _has_term(terms: Collection[str], phrase: str) -> bool:
+    phrase = phrase.casefold()
+    found = (term for term in map(str.casefold, terms) if term in phrase)
+    return any(len(term) >= MIN_TERM_IN_WORD or term in phrase.split() for term in found)
 
 
 def _reworded(segment: Segment, text: str) -> Segment:

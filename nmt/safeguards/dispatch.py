@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from itertools import accumulate, groupby
 from queue import SimpleQueue
 from types import MappingProxyType
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from nmt.safeguards.setting import Setting
 from nmt.text_model import Context, Heartbeat, Neighbour, Output, Request, cancelling, wait_for
 
 CACHED_MASKS = 2000  # a sentence's mask is needed again for its neighbours, its emphasis and its markup
+PORTION_CHARACTERS = 25_000  # that are queued at a time; on the CPU they fill more than one batch
 
 
 class Job(NamedTuple):
@@ -60,6 +62,15 @@ class _Pending:
         return Request(part.text, self.job.context if part.with_context else Context(), part.avoided)
 
 
+def _portions(sentences: Sequence[_Pending]) -> Sequence[Sequence[_Pending]]:
+    if sum(len(sentence.job.source) for sentence in sentences) <= PORTION_CHARACTERS:
+        return [sentences]
+    ordered = sorted(sentences, key=lambda sentence: -len(sentence.job.source))
+    starts = accumulate((len(sentence.job.source) for sentence in ordered), initial=0)
+    groups = groupby(zip(starts, ordered, strict=False), lambda placed: placed[0] // PORTION_CHARACTERS)
+    return [[sentence for _, sentence in group] for _, group in groups]
+
+
 class Dispatcher:
     """It belongs to one request, whose `usage` it counts. Without `safeguards`, the model's output is left bare."""
 
@@ -83,7 +94,12 @@ class Dispatcher:
         return fragments.as_shown(mask, self.setting, translation.removeprefix(mask.head).removesuffix(mask.tail))
 
     def translate(self, jobs: Sequence[Job], on_result: Callable[[], None] = lambda: None) -> list[Translated]:
-        """A retry is queued at once, so that it shares a batch with the sentences that are still waiting."""
+        """The longest sentences are queued first, so the model works while the others are masked.
+
+        A retry is queued at once, so that it shares a batch with the sentences that are still waiting.
+        """
+        if not jobs:
+            return []
         pending = [_Pending(job, self._attempts(job.source), dict(job.known)) for job in jobs]
         answered: SimpleQueue[_Pending] = SimpleQueue()
 
@@ -101,7 +117,7 @@ class Dispatcher:
             return sum(bool(sentence.futures) for sentence in sentences)
 
         with cancelling(future for sentence in pending for future in sentence.futures.values()):
-            waiting = submit(pending)
+            waiting = sum(map(submit, _portions(pending)))
             while waiting:
                 sentence = answered.get()
                 self._collect(sentence)
@@ -118,8 +134,8 @@ class Dispatcher:
 
     def _attempts(self, source: str) -> Attempts:
         if self._safeguards:
-            return attempts.safeguarded(self.mask(source), self.setting)
-        return attempts.bare(source, self.setting)
+            return (yield from attempts.safeguarded(self.mask(source), self.setting))
+        return (yield from attempts.bare(source, self.setting))
 
     def _repaired(self, source: str, result: Result) -> Repair:
         if result.guessed:
