@@ -57,7 +57,8 @@ def stand_ins(model: TextModel, pairs: Sequence[Pair]) -> None:
                 words[place] = WORD.sub(written.write(number), words[place], count=1)
             sources.append(" ".join(words))
             counts.append(len(places))
-        found = [sorted(map(int, written.pattern.findall(output.text))) for output in translate(model, sources)]
+        outputs = translate(model, sources)
+        found = [sorted(int(match[1]) for match in written.pattern.finditer(output.text)) for output in outputs]
         return percent(numbers == list(range(1, count + 1)) for numbers, count in zip(found, counts, strict=True))
 
     sentences, clauses = [pair.source for pair in pairs[::2]], [c for c in short_clauses(pairs) if " " in c]
