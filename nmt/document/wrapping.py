@@ -21,7 +21,7 @@ def replace_spans(text: str, spans: list[Range], translations: list[str]) -> str
 
 def gaps_after(text: str, spans: list[Range], translations: list[str]) -> list[str]:
     """What follows each translation. A wide mark includes its space, so a space may have to come or go."""
-    gaps = []
+    gaps: list[str] = []
     for (start, end), following, translation in zip(spans, [*spans[1:], None], translations, strict=False):
         gap = text[end : following[0] if following else None]
         was_wide, is_wide = ends_in_wide_mark(text[start:end]), ends_in_wide_mark(translation)
