@@ -19,6 +19,9 @@ class Entry:
     size_bytes: int  # of the download
     revision: str | None = None
     adapter: str | None = None  # a bundle in ADAPTERS, which adapts that checkpoint
+    pieces: Path | None = (
+        None  # lists the ids that the target language needs, if the vocabulary has other languages too
+    )
 
     @property
     def description(self) -> str:
@@ -30,7 +33,12 @@ class Entry:
 
 
 _EN_DE = Entry(
-    ("en", "de"), "google-t5/t5-small", "Apache-2.0", 243 * 10**6, "df1b051c49625cf57a3d0d8d3863ed4d13564fe4"
+    ("en", "de"),
+    "google-t5/t5-small",
+    "Apache-2.0",
+    243 * 10**6,
+    "df1b051c49625cf57a3d0d8d3863ed4d13564fe4",
+    pieces=ADAPTERS / "t5-small.de.txt",
 )
 _DE_EN = Entry(
     ("de", "en"), "google/flan-t5-base", "Apache-2.0", 991 * 10**6, "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"
@@ -56,6 +64,11 @@ def catalogue_name(name: str) -> str | None:
     """The entry that a name stands for, in any letter case. For a pair's name it is the fallback."""
     name = FALLBACKS.get(name.lower(), name.lower())
     return name if name in CATALOGUE else None
+
+
+def listed_pieces(location: Location) -> Path | None:
+    """Only an entry has such a list. A model that was trained on other text may need other pieces."""
+    return next((entry.pieces for entry in CATALOGUE.values() if entry.location == location), None)
 
 
 def named_pair(name: str) -> Pair | None:

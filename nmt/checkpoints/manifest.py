@@ -11,7 +11,7 @@ from nmt.languages.codes import without_script
 from nmt.model.config import ModelConfig
 from nmt.search_options import SearchOptions
 
-FORMAT_VERSION = 4  # earlier ones lack some keys, which read as their defaults
+FORMAT_VERSION = 5  # earlier ones lack some keys, which read as their defaults
 
 # Measured on T5. They also serve every model whose own habits are not known, such as a bundle before version 4.
 T5_HABITS = Habits(

@@ -148,6 +148,12 @@ class Subwords:
         allowed[[self.target.eos, *forced]] = True
         return np.flatnonzero(allowed)
 
+    def always_listed(self) -> NDArray[np.intp]:
+        """The ids that are in every sentence's shortlist."""
+        listed = self.shortlist([self.source.eos])
+        assert listed is not None
+        return listed
+
     def written(self, task: str) -> Vocabulary:
         """The vocabulary that a task's decoder writes."""
         return self.source if task == "reconstruct" else self.target

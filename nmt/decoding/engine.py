@@ -11,7 +11,7 @@ from nmt.checkpoints.subwords import Subwords
 from nmt.decoding.inputs import ModelInput
 from nmt.decoding.kv_cache import DecoderState
 from nmt.decoding.scheduler import Scheduler
-from nmt.decoding.search import Goal, Hypothesis, Scores, Steps, beam_search, forced_scores
+from nmt.decoding.search import Goal, Hypothesis, Scores, Steps, beam_search, forced_scores, greedy_search
 from nmt.runtime.graphs import Graphs, Signature
 from nmt.runtime.placement import Placement
 from nmt.search_options import SearchOptions
@@ -67,7 +67,8 @@ class Engine:
         """Search one batch in the caller's thread, without the scheduler."""
         if static := self._loaded(task).static:
             return static.search(inputs, goals, options)
-        return beam_search(self.decoding(task, inputs, goals), goals, self.subwords.written(task).eos, options)
+        plain = greedy_search if options.beam_size == 1 else beam_search
+        return plain(self.decoding(task, inputs, goals), goals, self.subwords.written(task).eos, options)
 
     def decoding(self, task: Task, inputs: Sequence[ModelInput], goals: Sequence[Goal]) -> DecoderState:
         signature = Signature.of(self.manifest.model, self.subwords, task)

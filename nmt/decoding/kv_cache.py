@@ -19,7 +19,6 @@ from nmt.decoding.inputs import ModelInput
 from nmt.runtime.graphs import Array, DeviceArray, Graphs, Signature
 
 SPARE_SLOTS = 7  # more means fewer copies of the cache, but attention over more empty slots
-SHORTLIST_BLOCK = 64  # shortlists are padded to whole blocks, so that SIMD sums each in the same order in any batch
 
 
 class Predictions(NamedTuple):
@@ -42,22 +41,13 @@ def encode(graphs: Graphs, inputs: Sequence[ModelInput]) -> list[DeviceArray]:
     return graphs.encode([*pad([i.source for i in inputs]), *pad([i.context for i in inputs])])
 
 
-def pad_shortlists(shortlists: Sequence[Array]) -> Array:
-    """[B, S], padded with -1."""
-    blocks = -(-max(map(len, shortlists)) // SHORTLIST_BLOCK)
-    padded = np.full((len(shortlists), blocks * SHORTLIST_BLOCK), -1, np.int64)
-    for row, shortlist in zip(padded, shortlists, strict=True):
-        row[: len(shortlist)] = shortlist
-    return padded
-
-
 class DecoderState:
     def __init__(
         self, graphs: Graphs, signature: Signature, inputs: Sequence[ModelInput], shortlists: Sequence[Array]
     ) -> None:
         """`shortlists` has one for each input if the graphs take them, and is otherwise empty."""
-        self._graphs, self._memory, self._recurrent = graphs, encode(graphs, inputs), signature.recurrent
-        self._shortlists = pad_shortlists(shortlists) if shortlists else None
+        self._graphs, self._recurrent = graphs, signature.recurrent
+        self._memory = [*(graphs.select(shortlists) if shortlists else ()), *encode(graphs, inputs)]
         # Graphs cannot take an empty cache, so it starts with one masked slot, of the memory's type and device.
         self._cache = [self._memory[-1][:, :, :1] * 0 for _ in range(signature.cache_tensors)]
         self._positions = np.zeros((len(inputs), 1), np.int64)  # [B, K], of each slot
@@ -115,14 +105,12 @@ class DecoderState:
         order[gaps] = movers
         self._positions, self._lengths = self._positions[order], self._lengths[order]
         self._ancestors = self._ancestors[order]
-        self._shortlists = None if self._shortlists is None else self._shortlists[order]
         return order
 
     def _run(
         self, tokens: Array, positions: Array, visible: Array, wanted: Array, top: int
     ) -> tuple[Predictions, list[DeviceArray]]:
         inputs = [tokens, np.hstack([self._positions, positions]), visible, wanted[..., None], np.arange(top)]
-        inputs += [] if self._shortlists is None else [self._shortlists]
         (log_probs, ids, asked, *alignment), entries = self._graphs.step(inputs, self._memory + self._cache)
         return Predictions(log_probs, ids, asked[..., 0], *alignment), entries
 

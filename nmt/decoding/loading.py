@@ -11,7 +11,6 @@ from nmt.checkpoints.manifest import Task
 from nmt.decoding.engine import Engine, LoadedTask
 from nmt.errors import ModelError
 from nmt.runtime.graphs import Signature
-from nmt.runtime.grouping import Grouped
 from nmt.runtime.placement import Hardware, Placement, place
 
 if TYPE_CHECKING:
@@ -53,10 +52,10 @@ def exported_engine(bundle: Bundle, placement: Placement) -> Engine:
             with _loading_onto(placement):
                 return LoadedTask(load_traced(folder, task, signature, device, bundle.manifest.format_version))
         if device == "cpu":
-            from nmt.runtime.onnx import OnnxGraphs
+            from nmt.runtime.onnx_cpu import CpuOnnxGraphs
 
-            graphs = OnnxGraphs(folder, task, signature, device, placement.threads // placement.workers)
-            return LoadedTask(Grouped(graphs, signature.reads))
+            threads = placement.threads // placement.workers
+            return LoadedTask(CpuOnnxGraphs(folder, task, signature, bundle.subwords, threads))
         from nmt.runtime.onnx_bound import BoundOnnxGraphs
 
         with _loading_onto(placement):

@@ -21,6 +21,7 @@ MAX_INTERRUPTIONS = 4
 # A batch of over a quarter of the budget pauses at every fourth step, for work of up to a sixteenth of its own size.
 LARGE_SHARE, PAUSE_STEPS, PAUSE_SHARE = 1 / 4, 4, 1 / 16
 MAX_PADDED = 2  # the most padded tokens, in budgets; padding costs little time, but as much memory as a token
+STEP_COST = 6  # a batch's steps cost as much as this many more copies of its longest job, since each reads all weights
 
 
 @dataclass
@@ -35,6 +36,7 @@ class _Submission:
     runner: Runner[Any, Any]
     caller: object
     waiting: deque[_Job] = field(default_factory=deque)  # longest first
+    portion: int = 0  # the tokens for each batch with which all workers end together
 
 
 class _Batch(NamedTuple):
@@ -83,6 +85,8 @@ class Scheduler:
                     short = sum(w.tokens for w in waiting) <= self._batch_tokens
                     (self._short if short else self._long).append(submission := _Submission(runner, caller))
                 submission.waiting = deque(sorted([*submission.waiting, *waiting], key=lambda w: -w.tokens))
+                total = sum(w.tokens for w in submission.waiting)
+                submission.portion = total // (self._workers * -(-total // (self._workers * self._batch_tokens)) or 1)
                 for _ in range(min(len(waiting), self._workers - self._started)):
                     self._started += 1
                     self._threads.submit(self._work)
@@ -104,16 +108,19 @@ class Scheduler:
         """Fill a batch from the first submission and then from compatible ones. The first moves to the back."""
         runner = queue[0].runner
         compatible = [submission for submission in queue if submission.runner == runner]
-        # Leave the idle workers their share.
-        share = -(-sum(len(submission.waiting) for submission in compatible) // max(1, self._workers - self._running))
+        left = sum(job.tokens for submission in compatible for job in submission.waiting)
+        portion = queue[0].portion if queue is self._long and left > self._batch_tokens else self._batch_tokens
+        idle = self._workers - self._running - 1  # the other workers, who get their share
         members: list[_Job] = []
         tokens = longest = 0
         for submission in compatible:
-            while submission.waiting and len(members) < share:
+            while submission.waiting:
                 size = submission.waiting[0].tokens
                 padded = max(longest, size) * (len(members) + 1)
-                if members and max(tokens + size, padded / MAX_PADDED) > self._batch_tokens:
+                full = tokens > portion or max(tokens + size, padded / MAX_PADDED) > self._batch_tokens
+                if members and (full or (idle > 0 and tokens + STEP_COST * longest >= left / idle + STEP_COST * size)):
                     break
+                left -= size
                 if not (waiting := submission.waiting.popleft()).future.cancelled():
                     tokens, longest = tokens + size, max(longest, size)
                     members.append(waiting)

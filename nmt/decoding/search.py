@@ -1,4 +1,4 @@
-"""Batched beam search. It sees the model only as "encode, then step"."""
+"""Batched beam search and greedy search. They see the model only as "encode, then step"."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -53,16 +53,13 @@ Steps = Iterator[dict[int, Hypothesis]]  # after each step, the sentences that i
 
 def beam_search(decoding: DecoderState, goals: Sequence[Goal], eos: int, options: SearchOptions) -> Steps:
     """A sentence is done when no open beam scores higher, at its present length, than the best finished one."""
-    beginnings, limits = [goal.beginning for goal in goals], np.array([goal.limit for goal in goals])
-    if any(len(beginning) > 1 for beginning in beginnings):
-        decoding.prefill(beginnings, list(map(len, beginnings)))
+    tokens, limits = _begin(decoding, goals), np.array([goal.limit for goal in goals])  # [B, N] and [B]
     beam = options.beam_size
     top = beam + max(len({eos, *goal.avoided}) for goal in goals)  # leaves `beam` candidates that go on
     best = [Hypothesis([], -np.inf, True)] * len(goals)
 
     # Row r of each of these belongs to sentence sentences[r]. A dropped beam's total is minus infinity.
     sentences = np.arange(len(goals))
-    tokens = np.array([beginning[-1:] for beginning in beginnings], np.int64)  # [B, N]
     parents, totals = np.zeros_like(tokens), np.zeros(tokens.shape)
     written = np.zeros((*tokens.shape, 0), np.int64)  # [B, N, length]
     aligned = written.copy()  # the same shape, or empty without an alignment head
@@ -108,6 +105,51 @@ def beam_search(decoding: DecoderState, goals: Sequence[Goal], eos: int, options
             kept = decoding.drop(done)
             sentences, tokens, parents = sentences[kept], tokens[kept], parents[kept]
             totals, written, running, aligned = totals[kept], written[kept], running[kept], aligned[kept]
+
+
+def greedy_search(decoding: DecoderState, goals: Sequence[Goal], eos: int, options: SearchOptions) -> Steps:
+    """What `beam_search` finds with one beam, without its bookkeeping, which takes as long as a small model."""
+    tokens, limits = _begin(decoding, goals), np.array([goal.limit for goal in goals])
+    sentences = np.arange(len(goals))  # of each row in the batch
+    written, aligned = np.zeros((2, limits.max() + 1, len(goals)), np.int64)
+    log_probs = np.zeros(written.shape)
+    parents, alive = np.zeros_like(tokens), np.ones(tokens.shape, bool)
+
+    for length in range(len(written)):
+        top = 1 if length else 1 + max(len(goal.avoided) for goal in goals)
+        predictions = decoding.step(tokens, parents[: len(tokens)], alive[: len(tokens)], eos, top)
+        ids, rows = predictions.ids[:, 0], np.arange(len(tokens))
+        ranks = 0 if length else [_first_allowed(own, goal) for own, goal in zip(ids.tolist(), goals, strict=True)]
+        written[length, sentences] = chosen = ids[rows, ranks]
+        log_probs[length, sentences] = predictions.log_probs[rows, 0, ranks]
+        if predictions.alignment is not None:
+            aligned[length, sentences] = predictions.alignment[:, 0]
+
+        done, finished = (chosen == eos) | (limits <= length), {}
+        for row in np.flatnonzero(done).tolist():
+            sentence = int(sentences[row])
+            own = log_probs[:length, sentence].tolist()
+            total, cut = sum(own) + float(predictions.wanted[row, 0]), bool(eos not in (ids[row, 0], chosen[row]))
+            found = Hypothesis.scored(options, written[:length, sentence].tolist(), own, total, cut=cut)
+            alignment = [] if predictions.alignment is None else aligned[:length, sentence].tolist()
+            finished[sentence] = found._replace(alignment=alignment)
+        yield finished
+        if len(finished) == len(sentences):
+            return
+        kept = decoding.drop(done) if finished else rows
+        sentences, limits, tokens = sentences[kept], limits[kept], chosen[kept, None]
+
+
+def _begin(decoding: DecoderState, goals: Sequence[Goal]) -> Array:
+    """Pass any forced prefixes through the decoder, and return the tokens [B, 1] that the search starts from."""
+    beginnings = [goal.beginning for goal in goals]
+    if any(len(beginning) > 1 for beginning in beginnings):
+        decoding.prefill(beginnings, list(map(len, beginnings)))
+    return np.array([beginning[-1:] for beginning in beginnings], np.int64)
+
+
+def _first_allowed(ids: Sequence[int], goal: Goal) -> int:
+    return next(rank for rank, token in enumerate(ids) if token not in goal.avoided)
 
 
 def _prunable(totals: Array, endings: Array, margin: float) -> Array:

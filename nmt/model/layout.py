@@ -51,7 +51,7 @@ class Packed(Layout):
         return functional.embedding(self._filled, x.flatten(0, 1))
 
     def unpack(self, x: Tensor) -> Tensor:
-        return functional.embedding(self._places, x.squeeze(0))
+        return functional.embedding(self._places, x.flatten(0, 1))
 
     def split_heads(self, x: Tensor, width: int) -> Tensor:
         return functional.embedding(self._split, x.reshape(-1, width))

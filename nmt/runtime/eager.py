@@ -7,7 +7,7 @@ import torch
 from torch import nn
 
 from nmt.runtime.device import device_named
-from nmt.runtime.graphs import Array, DeviceArray, Signature
+from nmt.runtime.graphs import Array, DeviceArray, Signature, pad_shortlists
 
 
 class ModuleGraphs:
@@ -18,6 +18,10 @@ class ModuleGraphs:
     def encode(self, inputs: Sequence[Array]) -> list[DeviceArray]:
         with self._running():
             return list(self._encode(*self._on_device(inputs)))
+
+    def select(self, shortlists: Sequence[Array]) -> list[DeviceArray]:
+        with self._running():
+            return list(self._on_device([pad_shortlists(shortlists)]))
 
     def step(self, inputs: Sequence[Array], state: Sequence[DeviceArray]) -> tuple[list[Array], list[DeviceArray]]:
         with self._running():

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+import numpy as np
 from numpy.typing import NDArray
 
 from nmt.checkpoints.manifest import Task
@@ -14,6 +15,8 @@ Array = NDArray[Any]  # on the host
 DeviceArray = Any  # wherever the runtime keeps it; indexed like an Array
 
 ENCODE_INPUTS = ("source", "source_lengths", "context", "context_lengths")
+STEP_INPUTS = ("tokens", "positions", "visible", "wanted", "ranks")  # from the host; the state follows them
+SHORTLIST_BLOCK = 64  # shortlists are padded to whole blocks, so that SIMD sums each in the same order in any batch
 
 
 @dataclass(frozen=True)
@@ -35,13 +38,12 @@ class Signature:
         return cls(reads, config.decoder_layers, recurrent, SHORTLIST in subwords.files, config.alignment_head)
 
     @property
-    def cache_tensors(self) -> int:
-        return self.layers * (1 if self.recurrent else 2)
+    def memory_tensors(self) -> int:
+        return self.reads * (1 + 2 * self.layers)
 
     @property
-    def step_inputs(self) -> list[str]:
-        """Those that come from the host. The memory and the cache follow them."""
-        return ["tokens", "positions", "visible", "wanted", "ranks", *["shortlist"] * self.shortlist]
+    def cache_tensors(self) -> int:
+        return self.layers * (1 if self.recurrent else 2)
 
     @property
     def step_outputs(self) -> list[str]:
@@ -53,5 +55,20 @@ class Graphs(Protocol):
     def encode(self, inputs: Sequence[Array]) -> list[DeviceArray]:
         """The memory: what the decoder's cross-attention reads."""
 
+    def select(self, shortlists: Sequence[Array]) -> list[DeviceArray]:
+        """What `step` needs of each sentence's shortlist."""
+
     def step(self, inputs: Sequence[Array], state: Sequence[DeviceArray]) -> tuple[list[Array], list[DeviceArray]]:
-        """The outputs for the search, and the new entries for the cache. `state` is the memory and the cache."""
+        """The outputs for the search, and the new entries for the cache.
+
+        `state` is what `select` gave if the model has a shortlist, then the memory, and then the cache.
+        """
+
+
+def pad_shortlists(shortlists: Sequence[Array]) -> Array:
+    """[B, S], padded with -1."""
+    blocks = -(-max(1, *map(len, shortlists)) // SHORTLIST_BLOCK)
+    padded = np.full((len(shortlists), blocks * SHORTLIST_BLOCK), -1, np.int64)
+    for row, shortlist in zip(padded, shortlists, strict=True):
+        row[: len(shortlist)] = shortlist
+    return padded

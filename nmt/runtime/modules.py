@@ -78,7 +78,8 @@ class Step(nn.Module):
 
         No work is spent on a token that sees nothing, and no prediction is made where `wanted` is negative.
         """
-        heads, first, cached = self.stack.heads, int(self.signature.shortlist), self.signature.cache_tensors
+        heads, cached = self.stack.heads, self.signature.cache_tensors
+        first = len(state) - cached - self.signature.memory_tensors
         cache = list(map(Cells, state[-cached:])) if self.signature.recurrent else _pairs(state[-cached:])
         memories = self.memories(state[first:-cached])
         x, fed, slots = self.vocabulary(tokens), Packed(heads, visible.any(2)), state[-1].shape[2]
@@ -88,14 +89,17 @@ class Step(nn.Module):
         visible = torch.cat([visible[:, :, slots:], visible[:, :, :slots]], 2)
         states, entries, alignment = self.stack.step(x, fed, new, positions, visible, memories, cache)
         predicted = Packed(heads, wanted[:, :, 0] >= 0)
-        states, wanted = predicted.pack(states), predicted.pack(wanted)
-        if self.signature.shortlist:
-            shortlists = nn.functional.embedding(predicted.sentences, state[0])
-            outputs = self._rank_shortlist(states, shortlists, wanted, ranks.shape[0])
-        else:
-            log_probs = self.log_probs(states)
-            outputs = (*self.top_k(log_probs, ranks.shape[0]), log_probs.gather(2, wanted))
+        outputs = self.predict(predicted.pack(states), predicted, predicted.pack(wanted), ranks.shape[0], state[:first])
         return (*map(predicted.unpack, outputs), *([] if alignment is None else [alignment]), *entries)
+
+    def predict(
+        self, states: Tensor, predicted: Packed, wanted: Tensor, count: int, listed: Sequence[Tensor]
+    ) -> tuple[Tensor, ...]:
+        """The first three outputs of `forward`, packed as `states` and `wanted` are."""
+        if listed:
+            return self._rank_shortlist(states, nn.functional.embedding(predicted.sentences, listed[0]), wanted, count)
+        log_probs = self.log_probs(states)
+        return *self.top_k(log_probs, count), log_probs.gather(2, wanted)
 
     def _rank_shortlist(self, states: Tensor, shortlists: Tensor, wanted: Tensor, count: int) -> tuple[Tensor, ...]:
         """The softmax is over each token's own shortlist [1, M, S], so no other sentence has a part in it."""
@@ -112,11 +116,10 @@ class Step(nn.Module):
         key_values = iter(_pairs(memory[count:]))
         return [[Memory(next(key_values), bias) for bias in memory[:count]] for _ in self.stack.layers]
 
-    def log_probs(self, states: Tensor, mask: Tensor | None = None) -> Tensor:
-        """Over the whole vocabulary. A `mask` is added to the logits in place of the model's own banned ids."""
+    def log_probs(self, states: Tensor) -> Tensor:
+        """Over the whole vocabulary."""
         logits = self.vocabulary.logits(self.readout(states)).float()
-        mask = self.banned if mask is None else mask
-        return (logits if mask is None else logits + mask).log_softmax(-1)
+        return (logits if self.banned is None else logits + self.banned).log_softmax(-1)
 
 
 def _pairs(tensors: Sequence[Tensor]) -> list[KeyValues]:

@@ -8,7 +8,7 @@ import onnxruntime
 
 from nmt.checkpoints.manifest import Task
 from nmt.errors import ModelError
-from nmt.runtime.graphs import ENCODE_INPUTS, Array, DeviceArray, Signature
+from nmt.runtime.graphs import ENCODE_INPUTS, Array, DeviceArray, Signature, pad_shortlists
 
 CUDA = "CUDAExecutionProvider"
 
@@ -22,14 +22,17 @@ class OnnxGraphs:
 
     def __init__(self, folder: Path, task: Task, signature: Signature, device: str, threads: int) -> None:
         self._device, self._to_host = device, len(signature.step_outputs)
-        self._encode = _session(graph_file(folder, task, "encode"), device, threads)
-        self._step = _session(graph_file(folder, task, "step"), device, threads)
+        self._encode = open_session(graph_file(folder, task, "encode"), device, threads)
+        self._step = open_session(graph_file(folder, task, "step"), device, threads)
         self._encode_inputs = [given.name for given in self._encode.get_inputs()]
         self._step_inputs = [given.name for given in self._step.get_inputs()]
 
     def encode(self, inputs: Sequence[Array]) -> list[DeviceArray]:
         offered = dict(zip(ENCODE_INPUTS, inputs, strict=True))  # a graph has only the inputs it uses
         return self._run(self._encode, {name: offered[name] for name in self._encode_inputs}, 0)
+
+    def select(self, shortlists: Sequence[Array]) -> list[DeviceArray]:
+        return [pad_shortlists(shortlists)]
 
     def step(self, inputs: Sequence[Array], state: Sequence[DeviceArray]) -> tuple[list[Array], list[DeviceArray]]:
         outputs = self._run(self._step, dict(zip(self._step_inputs, [*inputs, *state], strict=True)), self._to_host)
@@ -42,7 +45,7 @@ class OnnxGraphs:
         return list(session.run(None, {name: np.ascontiguousarray(given) for name, given in inputs.items()}))
 
 
-def _session(path: Path, device: str, threads: int) -> onnxruntime.InferenceSession:
+def open_session(path: Path, device: str, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.enable_mem_pattern = False  # shapes change at every step, so a plan would never be used twice

@@ -4,8 +4,6 @@ import torch
 import docnmt
 from docnmt import Hardware, InputError, ModelError, ModelPool, Options
 from export import exporter
-from export.optimizations import top_k_by_blocks
-from export.precision import OnnxInt8Linear
 from nmt.checkpoints.checkpoint import load_checkpoint, save_checkpoint
 from nmt.checkpoints.location import Location
 from nmt.decoding.loading import load_engine
@@ -76,33 +74,8 @@ def test_binding_device_tensors_changes_nothing(tmp_path, monkeypatch, system):
 def test_encoding_in_groups_changes_nothing(tmp_path, monkeypatch, system):
     eager = saved(tmp_path, **tiny.SYSTEMS[system])
     docnmt.export(eager, tmp_path / "out", format="onnx")
-    monkeypatch.setattr("nmt.runtime.grouping.GROUP_TOKENS", 20)
+    monkeypatch.setattr("nmt.runtime.onnx_cpu.GROUP_TOKENS", 20)
     assert_like_eager(tmp_path / "out", eager, Options(reconstruct=system == "cascade"))
-
-
-@pytest.mark.parametrize("count", [1, 5, 20])
-def test_the_top_k_by_blocks_are_the_likeliest(count):
-    log_probs = torch.randn(1, 7, 251 * 128, generator=torch.Generator().manual_seed(count))
-    log_probs[0, 0, 300:330] += 10  # all in one block
-    assert all(map(torch.equal, top_k_by_blocks(log_probs, count), log_probs.topk(count)))
-
-
-def test_an_int8_export_never_writes_a_banned_token(tmp_path):
-    docnmt.export(saved(tmp_path), tmp_path / "out", format="onnx", precision="int8")
-    engine = ModelPool([tmp_path / "out"], CPU).translator().engine
-    size = engine.manifest.model.vocab_size
-    banned = engine.subwords.target.banned_ids(size)
-    for given in (tiny.inputs(tiny.checkpoint())[:1], tiny.inputs(tiny.checkpoint())):
-        scores = [future.result() for future in engine.score([(own, banned[:3]) for own in given])]
-        assert max(log_prob for own in scores for log_prob in own.log_probs[:-1]) < -1e4
-
-
-def test_weights_that_were_int8_before_are_kept_exactly():
-    linear = torch.nn.Linear(16, 4)
-    integers = torch.randint(-50, 50, (4, 16), generator=torch.Generator().manual_seed(0))
-    integers[0, 0] = 127  # so the first output does not fit seven bits
-    linear.weight.data = integers / 93.7
-    assert torch.equal(OnnxInt8Linear(linear).weight.T[1:], integers[1:])
 
 
 @pytest.mark.parametrize("system", ["cascade-full", "ssru-cascade"])

@@ -36,18 +36,30 @@ class Shortlist:
     def allowed(self, source: Iterable[int]) -> NDArray[np.bool_]:
         """A mask over the target vocabulary: its most frequent tokens, and each source token's candidates."""
         mask = self._frequent.copy()
-        for token in set(source):
-            mask[self._targets[self._offsets[token] : self._offsets[token + 1]]] = True
+        ids = np.fromiter(source, np.intp)
+        spans = zip(self._offsets[ids].tolist(), self._offsets[ids + 1].tolist(), strict=True)
+        mask[np.concatenate([self._targets[:0], *(self._targets[start:end] for start, end in spans)])] = True
         return mask
 
 
-def extended(content: bytes, links: Iterable[tuple[int, int]]) -> bytes:
-    """The file with more candidates. A link is a source id and a target id."""
-    _, _, frequent, _, count, size = HEADER.unpack_from(content)
+def empty(source_size: int) -> bytes:
+    """A file without candidates, to be extended."""
+    return HEADER.pack(MAGIC, 0, 0, 0, source_size + 1, 0) + bytes(8 * (source_size + 1))
+
+
+def links(content: bytes) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The source id and the target id of each candidate."""
+    *_, count, size = HEADER.unpack_from(content)
     counts = np.diff(np.frombuffer(content, "<u8", count, HEADER.size)).astype(np.int64)
-    candidates = np.frombuffer(content, "<u4", size, HEADER.size + 8 * count).astype(np.int64)
-    listed = np.repeat(np.arange(count - 1), counts) << 32 | candidates
-    both = np.union1d(listed, np.array([source << 32 | target for source, target in links], np.int64))
+    targets = np.frombuffer(content, "<u4", size, HEADER.size + 8 * count).astype(np.int64)
+    return np.repeat(np.arange(count - 1), counts), targets
+
+
+def extended(content: bytes, more: Iterable[tuple[int, int]]) -> bytes:
+    """The file with more candidates, each a source id and a target id."""
+    _, _, frequent, _, count, _ = HEADER.unpack_from(content)
+    sources, candidates = links(content)
+    both = np.union1d(sources << 32 | candidates, np.array([a << 32 | b for a, b in more], np.int64))
     offsets, targets = np.searchsorted(both >> 32, np.arange(count)), both & 0xFFFF_FFFF
     arrays = offsets.astype("<u8").tobytes() + targets.astype("<u4").tobytes()
     sizes = frequent, int(np.diff(offsets).max()), count, len(targets)

@@ -141,6 +141,20 @@ def test_a_small_document_is_shared_among_the_workers():
     assert [future.result() for future in futures] == [2, 2, 2, 2]
 
 
+@pytest.mark.parametrize(("budget", "batches"), [(10_000, 2), (4000, 2), (2000, 4)])
+def test_the_workers_get_equal_shares_of_the_tokens(budget, batches):
+    both, seen = threading.Barrier(2, timeout=30), []
+
+    def runner(jobs):
+        seen.append(sum(jobs))
+        return [dict.fromkeys(range(len(jobs)), both.wait())]
+
+    for future in Scheduler(2, budget).submit(runner, sized(*range(1, 101))):
+        future.result()
+    assert len(seen) == batches
+    assert max(seen) < 1.2 * min(seen)
+
+
 def test_any_large_batch_pauses_for_a_very_small_submission():
     scheduler, events, asked = Scheduler(1, 1000), [], []
 

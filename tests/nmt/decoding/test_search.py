@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from nmt.decoding.search import TWIN_TOKENS
+from nmt.decoding.search import TWIN_TOKENS, beam_search
 from nmt.search_options import SearchOptions
 from tests import tiny
 
@@ -90,6 +90,21 @@ def test_beam_one_is_greedy():
         likeliest = log_probs.argmax(1).tolist()
         assert likeliest[:-1] == hypothesis.tokens
         assert hypothesis.cut == (likeliest[-1] != eos)
+
+
+@pytest.mark.parametrize("system", ["concat", "ssru"])
+def test_greedy_search_finds_what_one_beam_finds(monkeypatch, system):
+    model, limits, options = talkative(system), [17, 0, 14, 2, 12], SearchOptions(beam_size=1)
+    engine, inputs = tiny.engine(model), tiny.inputs(model)
+    firsts = [found.tokens[:1] for found in search(engine, inputs, limits, options)]
+    inputs[2] = inputs[2]._replace(avoided=firsts[2])
+    inputs[4] = inputs[4]._replace(prefix=[*inputs[4].prefix, *firsts[4]], begun=True)
+    greedy = search(engine, inputs, limits, options)
+    monkeypatch.setattr("nmt.decoding.engine.greedy_search", beam_search)
+    for ours, theirs in zip(greedy, search(engine, inputs, limits, options), strict=True):
+        assert (ours.tokens, ours.cut, ours.alignment) == (theirs.tokens, theirs.cut, theirs.alignment)
+        assert [ours.score, *ours.log_probs] == pytest.approx([theirs.score, *theirs.log_probs], abs=1e-4)
+    assert greedy[2].tokens[:1] != firsts[2]
 
 
 @pytest.mark.parametrize("system", ["sentence", "ssru"])

@@ -1,0 +1,77 @@
+"""ONNX Runtime's integer operators, as functions that PyTorch can both run and trace.
+
+A product's left side has eight unsigned bits, and its right side seven signed ones. Without VNNI, x86 adds pairs of
+products in 16 bits, which an eighth bit would overflow.
+"""
+
+from typing import Any, cast
+
+import torch
+from torch import Tensor
+
+LEFT_RANGE, RIGHT_RANGE = 127, 63
+MIDDLE = 128  # the zero point of a left side that may be negative
+
+
+def quantize(x: Tensor, step: float | Tensor, zero_point: int, dtype: torch.dtype = torch.uint8) -> Tensor:
+    """round(x / step) + zero_point, clamped to the type. A tensor of steps has one for each row of x [M, W]."""
+    if isinstance(step, Tensor):
+        zero = torch.full_like(step, zero_point, dtype=dtype)
+    else:
+        step, zero = torch.tensor(step), torch.tensor(zero_point, dtype=dtype)
+    return cast(Tensor, _Quantize.apply(x, step, zero))  # type: ignore[no-untyped-call]
+
+
+def integer_product(left: Tensor, right: Tensor) -> Tensor:
+    """In int32. With no zero point, a single row needs no rearranged copy of `right`."""
+    return cast(Tensor, _IntegerProduct.apply(left, right))  # type: ignore[no-untyped-call]
+
+
+def scaled_product(
+    left: Tensor, right: Tensor, step: Tensor, scales: Tensor, zero_point: int, bias: Tensor | None = None
+) -> Tensor:
+    """(left - zero_point) @ right * step * scales + bias. A step for each row would scale the bias too."""
+    zero = torch.tensor(zero_point, dtype=torch.uint8)
+    more = [] if bias is None else [bias]
+    return cast(Tensor, _ScaledProduct.apply(left, right, step, scales, zero, *more))  # type: ignore[no-untyped-call]
+
+
+def _typed(result: Any, like: Any, dtype: torch.dtype) -> Any:
+    """The tracer must know each result's type and rank."""
+    return result.setType(like.type().with_dtype(dtype).with_sizes([None] * like.type().dim()))
+
+
+class _Quantize(torch.autograd.Function):
+    @staticmethod
+    def forward(_context: Any, x: Tensor, step: Tensor, zero: Tensor) -> Tensor:
+        limits = torch.iinfo(zero.dtype)
+        rounded = (x / step.unsqueeze(-1)).round() + zero.unsqueeze(-1)
+        return rounded.clamp(limits.min, limits.max).to(zero.dtype)
+
+    @staticmethod
+    def symbolic(graph: Any, x: Any, step: Any, zero: Any) -> Any:
+        return _typed(graph.op("QuantizeLinear", x, step, zero, axis_i=0), x, zero.type().dtype())
+
+
+class _IntegerProduct(torch.autograd.Function):
+    @staticmethod
+    def forward(_context: Any, left: Tensor, right: Tensor) -> Tensor:
+        return (left.float() @ right.float()).int()
+
+    @staticmethod
+    def symbolic(graph: Any, left: Any, right: Any) -> Any:
+        return _typed(graph.op("MatMulInteger", left, right), left, torch.int32)
+
+
+class _ScaledProduct(torch.autograd.Function):
+    @staticmethod
+    def forward(
+        _context: Any, left: Tensor, right: Tensor, step: Tensor, scales: Tensor, zero: Tensor, *bias: Tensor
+    ) -> Tensor:
+        return sum(bias, ((left.float() - zero) @ right.float()) * step * scales)
+
+    @staticmethod
+    def symbolic(graph: Any, left: Any, right: Any, step: Any, scales: Any, zero: Any, *bias: Any) -> Any:
+        more = [graph.op("Constant", value_t=torch.tensor(0, dtype=torch.int8)), *bias] if bias else []
+        product = graph.op("com.microsoft::MatMulIntegerToFloat", left, right, step, scales, zero, *more)
+        return _typed(product, left, torch.float32)
