@@ -72,7 +72,7 @@ def test_a_forced_beginning_steers_the_rest(engine):
 
 def test_a_token_outside_the_shortlist_can_be_scored(engine):
     given = model_input(engine, SOURCES[2])
-    right, wrong = (engine.subwords.target.encode(text) for text in ("Obrigado.", "Cozinha."))
+    right, wrong = (engine.subwords.target.encode(text) for text in ("Obrigado.", "Floresta."))
     assert wrong[0] not in engine.goal("translate", given).shortlist
     first, second = (future.result().log_probs[0] for future in engine.score([(given, right), (given, wrong)]))
     assert -30 < second < first - 5

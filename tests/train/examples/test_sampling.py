@@ -102,7 +102,7 @@ def test_the_recipe_context_adapts_a_marian_base_and_resumes_exactly(tmp_path):
     settings = [
         *[f"base.model={tmp_path}/opus", f"data.folder={tmp_path}", "data.train=text.tsv", "data.valid=text.tsv"],
         *["data.mined=[]", "training.schedule=constant", "training.threads=1", "training.tensorboard=false"],
-        *[f"examples.{kind}=20" for kind in Examples.model_fields],
+        *[f"examples.{kind}=20" for kind in Examples.model_fields if kind != "hinted"],
         f"data.cache={tmp_path}/cache",
     ]
     for name, steps in [("whole", 4), ("broken", 2), ("broken", 4)]:
