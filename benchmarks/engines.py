@@ -1,77 +1,128 @@
-"""Compares docnmt, CTranslate2 and transformers on the same weights, text, beam and cores. Needs Linux.
+"""Compares docnmt with Bergamot and CTranslate2 on the same weights, text and cores. Needs Linux.
 
-python -m benchmarks.engines --model en-de-sentence --corpus newstest2018/test
+python -m benchmarks.engines --firefox models/pten flores-dev --t5 en-de newstest2018/test
 
-The selected documents are joined into one. docnmt also translates it with the pair's default model, which uses context.
+A corpus a/test means files such as a/test.de and a/test.en. Its sentences are sent as one document, and then a hundred
+to a request. The engines take turns, so that a slow period of the machine affects them all.
 """
 
 import argparse
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from functools import partial
-from multiprocessing import get_context
-from typing import TypeVar
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
 from benchmarks import engine_runners
-from benchmarks.engine_runners import Result, Task
-from nmt.checkpoints import hub
+from benchmarks.engine_runners import Running
+from benchmarks.server import peak_megabytes
 from nmt.checkpoints.catalogue import CATALOGUE, FALLBACKS
-from nmt.checkpoints.families.t5 import prompt
+from nmt.checkpoints.families.firefox_folder import firefox_pair
+from nmt.languages.pairs import Pair
 from nmt.runtime.cores import usable_cores
 from train.corpus import Corpus
 from train.metrics import corpus_bleu
 
-ENGINES = ["docnmt", "ctranslate2", "transformers"]
-T = TypeVar("T")
+WARM_UP, REQUEST, REQUESTS, SINGLES = 4, 100, 10, 25
+FIREFOX_ROUNDS = 5  # each takes only seconds
+PLAIN = {"use_context": False, "check": "rules"}
+HEADER = """\
+| Engine | One document | | 100 a request | | One short sentence | Peak memory | BLEU |
+|---|--:|--:|--:|--:|--:|--:|--:|"""
+
+
+class Comparison(NamedTuple):
+    pair: Pair
+    corpus: str
+    rounds: int
+    peers: dict[str, Callable[[], AbstractContextManager[Running]]]  # ratios are to the fastest of these
+    ours: dict[str, Callable[[], AbstractContextManager[Running]]]
+
+
+class Figures(NamedTuple):
+    document: float  # sentences a second
+    requests: float
+    single: float  # seconds
+    megabytes: float
+    bleu: float
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--model", choices=["en-de-sentence", "de-en-sentence"], default="en-de-sentence")
-    parser.add_argument("--corpus", required=True, help="a/test means a/test.de and a/test.en")
-    parser.add_argument("--every", type=int, default=10, help="take every Nth document")
-    parser.add_argument("--beam-size", type=int, default=4)
-    parser.add_argument("--cores", type=int, default=usable_cores())
-    parser.add_argument("--engines", nargs="+", choices=ENGINES, default=ENGINES)
+    parser.add_argument("--firefox", nargs=2, action="append", default=[], metavar=("FOLDER", "CORPUS"))
+    parser.add_argument("--t5", nargs=2, action="append", default=[], metavar=("PAIR", "CORPUS"))
+    parser.add_argument("--bergamot", default="python3.10", help="a Python that has the package bergamot 0.4.5")
     parser.add_argument("--batches", nargs="+", type=int, default=[16, 32], help="sizes tried for CTranslate2")
-    parser.add_argument("--singles", type=int, default=12, help="sentences timed alone")
-    parser.add_argument("--rounds", type=int, default=1, help="report the fastest of this many rounds")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth document")
+    parser.add_argument("--cores", type=int, default=usable_cores())
     arguments = parser.parse_args()
 
-    entry = CATALOGUE[arguments.model]
-    pairs = [pair for pair in Corpus(arguments.corpus, *entry.pair) if pair.document % arguments.every == 0]
-    folder, sentences = hub.download(entry.hub_id, entry.revision), [pair.source for pair in pairs]
+    print(HEADER)
+    for comparison in _comparisons(arguments):
+        pairs = [pair for pair in Corpus(comparison.corpus, *comparison.pair) if pair.document % arguments.every == 0]
+        sources, references = [pair.source for pair in pairs], [pair.target for pair in pairs]
+        rounds = [_measure(comparison, sources, references) for _ in range(comparison.rounds)]
+        figures = {name: Figures(*map(median, zip(*(own[name] for own in rounds), strict=True))) for name in rounds[0]}
+        best = Figures(*map(max, zip(*(figures[name] for name in comparison.peers), strict=True)))
+        for name, own in figures.items():
+            speeds = [f"{own[i]:.1f}/s | " + f"{own[i] / best[i]:.2f}x" * (name in comparison.ours) for i in (0, 1)]
+            rest = f"{1000 * own.single:.0f} ms | {own.megabytes:,.0f} MB | {own.bleu:.1f}"
+            print(f"| {name} | {' | '.join(speeds)} | {rest} |", flush=True)
+
+
+def _comparisons(arguments: argparse.Namespace) -> Iterator[Comparison]:
     cores = arguments.cores
-    task = Task(folder, prompt(*entry.pair), entry.pair[1], sentences, arguments.beam_size, cores, arguments.singles)
+    for folder, corpus in arguments.firefox:
+        pair = firefox_pair(Path(folder))
+        ours, name = partial(engine_runners.docnmt, folder, pair, cores), "-".join(pair)
+        yield Comparison(
+            pair,
+            corpus,
+            FIREFOX_ROUNDS,
+            {f"Bergamot, {name}": partial(engine_runners.bergamot, arguments.bergamot, Path(folder), cores)},
+            {f"docnmt, {name}, plain": partial(ours, **PLAIN), f"docnmt, {name}, defaults": ours},
+        )
+    for name, corpus in arguments.t5:
+        entry = CATALOGUE[f"{name}-sentence"]
+        peer, ours = partial(engine_runners.ctranslate2, entry, cores), partial(engine_runners.docnmt, cores=cores)
+        yield Comparison(
+            entry.pair,
+            corpus,
+            1,
+            {f"CTranslate2, {name}, batches of {size}": partial(peer, size) for size in arguments.batches},
+            {
+                f"docnmt, `{name}-sentence`, plain": partial(ours, f"{name}-sentence", entry.pair, **PLAIN),
+                f"docnmt, `{FALLBACKS[name]}`, defaults": partial(ours, FALLBACKS[name], entry.pair),
+            },
+        )
 
-    runs: dict[str, Callable[[Task], Result]] = {}
-    if "docnmt" in arguments.engines:
-        for model in (arguments.model, FALLBACKS["-".join(entry.pair)]):
-            runs[f"docnmt, `{model}`"] = partial(engine_runners.docnmt_over_http, model=model)
-    if "ctranslate2" in arguments.engines:
-        _in_new_process(engine_runners.convert_for_ctranslate2, task)
-        settings = [*((cores, size) for size in arguments.batches), (1, max(arguments.batches))]
-        for workers, size in settings:
-            name = f"CTranslate2 int8, {workers} × {cores // workers} threads, batches of {size}"
-            runs[name] = partial(engine_runners.ctranslate2_int8, workers=workers, batch_sentences=size)
-    if "transformers" in arguments.engines:
-        runs["transformers fp32, batches of 16"] = partial(engine_runners.transformers_fp32, batch_sentences=16)
 
-    print(f"{entry.hub_id}, {len(pairs)} sentences, beam {task.beam_size}, {cores} cores\n")
-    print("| Engine | Sentences/s | One sentence (ms) | Peak memory (MB) | BLEU |\n|---|--:|--:|--:|--:|")
-    # The engines alternate within each round, so a slow period of the machine affects them all.
-    rounds = [{name: _in_new_process(run, task) for name, run in runs.items()} for _ in range(arguments.rounds)]
-    for name in runs:
-        result = min((results[name] for results in rounds), key=lambda result: result.seconds)
-        bleu = corpus_bleu(result.translations, [pair.target for pair in pairs])
-        speed = f"{len(pairs) / result.seconds:.1f} | {1000 * min(results[name].latency for results in rounds):.0f}"
-        print(f"| {name} | {speed} | {result.peak_megabytes:,.0f} | {bleu:.1f} |")
+def _measure(comparison: Comparison, sources: Sequence[str], references: Sequence[str]) -> dict[str, Figures]:
+    starts = comparison.peers | comparison.ours
+    requests = [sources[start : start + REQUEST] for start in range(0, len(sources), REQUEST)]
+    requests = requests[:: max(1, len(requests) // REQUESTS)][:REQUESTS]
+    singles = [[source] for source in sorted(sources, key=len)[:SINGLES]]
+    figures = {}
+    for name, start in starts.items():
+        with start() as engine:
+            engine.translate(sources[:WARM_UP])
+            translations, seconds = engine.translate(sources)
+            bleu = corpus_bleu(translations, references)
+            figures[name] = Figures(len(sources) / seconds, 0, 0, peak_megabytes(engine.process), bleu)
+    with ExitStack() as stack:  # new processes, which have seen none of the text
+        engines = {name: stack.enter_context(start()) for name, start in starts.items()}
+        _in_turns(engines, [sources[:WARM_UP]])
+        alone, together = _in_turns(engines, singles), _in_turns(engines, requests)
+    return {
+        name: own._replace(requests=sum(map(len, requests)) / sum(together[name]), single=median(alone[name]))
+        for name, own in figures.items()
+    }
 
 
-def _in_new_process(run: Callable[[Task], T], task: Task) -> T:
-    """Run an engine in a new process, so that the peak memory is that engine's alone."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        return process.submit(run, task).result()
+def _in_turns(engines: dict[str, Running], requests: Sequence[Sequence[str]]) -> dict[str, list[float]]:
+    turns = [{name: engine.translate(request)[1] for name, engine in engines.items()} for request in requests]
+    return {name: [turn[name] for turn in turns] for name in engines}
 
 
 if __name__ == "__main__":
