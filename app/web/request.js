@@ -10,7 +10,7 @@ export class Request {
   total = null; // until the server has accepted it
   queued = false;
   download = null; // {done, total} in bytes, while a model for it is downloaded
-  loading = false; // a model for it is not in the server's memory yet
+  loading = false; // a model for it was not in the server's memory, and others may be loaded after that one
   #controller = new AbortController();
   #ended = false;
   #changed;
@@ -55,7 +55,7 @@ export class Request {
       const isOurs = (row) =>
         [row.source_lang, row.target_lang].every((code) => [source, target, PIVOT].includes(code));
       this.download = downloads.find(({ model }) => models.filter((row) => row.name === model).every(isOurs)) ?? null;
-      this.loading = needed.some((row) => !row.loaded);
+      this.loading ||= Boolean(this.download) || needed.some((row) => !row.loaded);
       this.#changed();
     }
   }
