@@ -38,8 +38,9 @@ function render() {
   byId("translate").disabled = !directions.isOffered(pair);
   byId("swap").disabled = !directions.isOffered(directions.reversed(pair));
   byId("example").hidden = !examplePair() || !session.draft.isEmpty;
-  document.title = [session.draft.fileName, "docnmt"].filter(Boolean).join(" – ");
-  showStatus({ review: shown, request, comparing: viewer.comparing, isStale: shown && session.isStale });
+  const { fileName } = session.draft;
+  document.title = [fileName, "docnmt"].filter(Boolean).join(" – ");
+  showStatus({ review: shown, request, fileName, comparing: viewer.comparing, isStale: shown && session.isStale });
   // Move the focus off a control that has just been hidden, or keyboard users would lose their place.
   if (focused.closest("[hidden]")) byId(shown ? "show-review" : "show-source").focus({ preventScroll: true });
 }

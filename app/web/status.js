@@ -10,10 +10,11 @@ const PURPOSES = {
 };
 
 /** `review` is null while the source is shown. `isStale` says that the source or its settings have changed since. */
-export function showStatus({ review, request, comparing, isStale }) {
+export function showStatus({ review, request, comparing, isStale, fileName }) {
   byId("review-tools").hidden = byId("exports").hidden = !review;
   if (review) showTools(review, request);
   showProgress(request);
+  setText("document-name", fileName);
   setText("status", request ? describeRequest(request) : review ? describe(review, comparing, isStale) : "");
 
   const corrections = review ? review.counts.corrected + review.unplaced.length : 0;
