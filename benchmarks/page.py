@@ -3,17 +3,17 @@
     python -m benchmarks.page --sentences 5000
 
 The translation is made up, so that only the page is timed. An action is timed from its start to the end of the next
-frame. A frame comes every 17 ms at best.
+frame. A frame comes every 17 ms at best. The CPU time is that of the page's main thread, for one action.
 """
 
 import argparse
 import json
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from statistics import median
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import CDPSession, Page, sync_playwright
 
 from benchmarks.server import serving
 
@@ -52,25 +52,29 @@ def key_lag(page: Page, key: str) -> float:
     return float(page.evaluate("lag"))
 
 
-def until_shown(page: Page, action: Callable[[], object]) -> float:
+def until_shown(page: Page) -> float:
     started = time.perf_counter()
-    action()
+    page.locator("#translate").click()
     page.locator("#download:enabled").wait_for()
     page.evaluate(FRAME, 0)
     return 1000 * (time.perf_counter() - started)
+
+
+def cpu_seconds(tools: CDPSession) -> float:
+    metrics = tools.send("Performance.getMetrics")["metrics"]
+    return next(float(metric["value"]) for metric in metrics if metric["name"] == "ThreadTime")
 
 
 def measure(page: Page, count: int) -> Iterator[tuple[str, list[float]]]:
     body = "".join(json.dumps(line) + "\n" for line in stream(count))
     page.route("**/translate_document", lambda route: route.fulfill(body=body))
     page.locator("#text").fill("A text.")
-    yield "Show the translation", [until_shown(page, page.locator("#translate").click)]
+    yield "Show the translation", [until_shown(page)]
     yield "Scroll by 600 pixels", [page.evaluate(SCROLL) for _ in range(5 * ROUNDS)]
     yield "Go to the next doubt", [key_lag(page, "n") for _ in range(ROUNDS)]
     page.keyboard.press("End")
     page.keyboard.press("Enter")
     yield "Type a letter", [key_lag(page, "x") for _ in range(ROUNDS)]
-    yield "Reload", [until_shown(page, page.reload)]
 
 
 def main() -> None:
@@ -81,9 +85,14 @@ def main() -> None:
     with serving([arguments.model], 1) as server, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(f"http://{server.address}/")
-        print("| Action | Median ms | Worst ms |\n|---|--:|--:|")
+        tools = page.context.new_cdp_session(page)
+        tools.send("Performance.enable")
+        spent = cpu_seconds(tools)
+        print("| Action | Median ms | Worst ms | CPU ms |\n|---|--:|--:|--:|")
         for action, times in measure(page, arguments.sentences):
-            print(f"| {action} | {median(times):.0f} | {max(times):.0f} |")
+            before, spent = spent, cpu_seconds(tools)
+            cpu = 1000 * (spent - before) / len(times)
+            print(f"| {action} | {median(times):.0f} | {max(times):.0f} | {cpu:.0f} |")
 
 
 if __name__ == "__main__":
