@@ -26,6 +26,16 @@ def test_the_teams_words_come_before_the_lexicons():
     assert lexicon.glossed("eine Leuchte, Kubus, Zange") == "eine Leuchte light fitting, Kubus, Zange pliers"
 
 
+def test_the_teams_word_for_a_term_of_the_lexicon_replaces_its_hint():
+    entries = [
+        Entry(i, english.replace("lamp", "desk light"), german.replace("Lampe", "Leuchte"))
+        for i, (_, english, german) in enumerate(tiny.toy_pairs())
+    ]
+    subwords = Subwords(tiny.subwords().files | {LEXICON: b"# whole words\ndesk light\tSchreibtischlampe\n"})
+    lexicon = Lexicon(lexicon_with(entries, subwords, profile("en"), profile("de")))
+    assert lexicon.glossed("a desk light") == "a desk light Leuchte"
+
+
 def test_the_shortlist_allows_the_teams_translations_and_all_that_it_did():
     old = tiny.checkpoint(shortlist=True, separate=True).subwords
     entries = [Entry(*pair) for pair in tiny.toy_pairs()[:40]]
