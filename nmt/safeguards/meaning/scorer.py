@@ -1,10 +1,12 @@
 """Asking a pair's model, and one for the reverse direction, for the signals of a translation."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from nmt.habits import Habits
+from nmt.safeguards.meaning.omissions import partial_sources
 from nmt.safeguards.meaning.signals import Evidence, Signal
 from nmt.text_model import Heartbeat, Request, ScoredToken, TextModel, wait_for
 
@@ -66,4 +68,17 @@ class Scorer:
                 found[i] = Evidence(
                     signal, Signal.of_source(cases[i].source, tokens, reverse_limits) if tokens else None
                 )
-        return found
+            return found
+        omitted = self._omitted(
+            {i: cases[i] for i, own in enumerate(found) if own and not own.forward.is_foreign}, heartbeat
+        )
+        return [own and own._replace(omitted=omitted.get(i, "")) for i, own in enumerate(found)]
+
+    def _omitted(self, cases: Mapping[int, Case], heartbeat: Heartbeat) -> dict[int, str]:
+        """For each case, the word without which its translation is likeliest. It is empty for the whole source."""
+        probes = [(i, *both) for i, case in cases.items() for both in partial_sources(case.source, case.plain)]
+        # An output's text brings the scores of its own search along, and a plain string does not.
+        scores = self._forward.likelihoods([(source, str(cases[i].plain)) for i, _, source in probes], heartbeat)
+        totals = [sum(token.log_prob for token in tokens) if tokens else -math.inf for tokens in scores]
+        ranked = sorted(zip(totals, probes, strict=True), key=lambda scored: (scored[0], not scored[1][1]))
+        return {i: word for _, (i, word, _) in ranked}

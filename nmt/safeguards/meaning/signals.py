@@ -32,6 +32,7 @@ PRIOR_TOKENS = 4  # certain ones that join the mean, since that of two or three 
 USUAL_WORDS, GROWTH, GAP_GROWTH = 12, 0.5, 0.25
 # A search keeps no token that is this many nats behind the model's first choice, so someone else must have written it.
 MAX_OWN_GAP = 1.5
+OMISSION_RISK = 2.0  # of a label that has lost a word
 FULL_STOPS = (".", "。")
 WHOLE_SENTENCE = "The model found this wording unlikely. Read the whole sentence against its source."
 
@@ -112,6 +113,7 @@ class Evidence(NamedTuple):
 
     forward: Signal  # the hesitation, or the gap
     reverse: Signal | None = None  # the loss
+    omitted: str = ""  # a word of the source without which the translation is likelier
 
     @property
     def log_prob(self) -> float:
@@ -127,7 +129,8 @@ class Evidence(NamedTuple):
     def verdict(self, source: str, translation: str) -> Verdict:
         risk, in_translation = _judged(self.forward, translation)
         if not self.reverse:
-            return Verdict(risk, (), in_translation)
+            omitted = [word.span() for word in _WORD.finditer(source) if word[0].casefold() == self.omitted.casefold()]
+            return Verdict(max(risk, OMISSION_RISK * bool(omitted)), tuple(omitted[:1]), in_translation)
         if self.forward.is_foreign:  # the loss only names a word, for which less of it is needed
             return Verdict(
                 risk, _judged(self.reverse._replace(limit=self.reverse.limit / 2), source)[1], in_translation

@@ -27,14 +27,15 @@ class Scripted:
         self.asked, self.read_back = [], []
         self._translator = copier(lambda text: self.asked.append(text) or outputs.get(text, text), pair=pair)
         self.name, self.languages = pair, self._translator.languages
-        self._guessed, self._lost, self._context = guessed, lost, context or ContextConfig()
+        self._lost, self._context = lost, context or ContextConfig()
+        self.writer_surprise = lambda _, word: 9 * (word in guessed)
 
     def begin(self, options, progress):
         def reverse_surprise(translation, word):
             self.read_back.append(translation)
             return 30 * any(key in translation and word == value for key, value in self._lost.items())
 
-        writer = self._model(lambda _, word: 9 * (word in self._guessed))
+        writer = self._model(self.writer_surprise)
         reverse = None if self._lost is None else self._model(reverse_surprise)
         models = self._translator.models(options)._replace(writer=writer, reverse=reverse, context=self._context)
         return Run(models, options, progress)
@@ -111,6 +112,20 @@ def test_without_a_reverse_model_the_hesitation_warns_and_points_past_code():
     [segment] = translate(model, "Die `sehr_langer_name` **Mutter** sitzt.")
     assert pointed(segment) == [([], ["mother"])]
     assert model.asked == ["Die Q1Z Mutter sitzt.", "Mutter"]  # the second only places the markup
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "expected"),
+    [
+        ("Handschuhe und Schutzbrille", "Safety goggles", [(["Handschuhe"], [])]),
+        ("Schutzbrille für Schweißer", "Welding goggles", []),
+        ("Handschuhe und Schutzbrille", "Gloves and goggles", []),
+    ],
+)
+def test_without_a_reverse_model_a_label_is_doubted_if_it_is_likelier_without_a_word(source, output, expected):
+    model = Scripted({source: output})
+    model.writer_surprise = lambda given, _: 0.5 * ("Handschuhe" in given)
+    assert pointed(translate(model, source)[0]) == expected
 
 
 def test_a_pivot_quotes_only_words_that_the_reader_has():
