@@ -41,7 +41,7 @@ class Split(Generic[Content]):
     ) -> None:
         """`limit` is on the number of segments. With a `target`, sentences in other languages are kept."""
         self.language = language
-        self.variant = variant  # the target's tag with its region, if its spelling is asked for
+        self.variant = variant  # the target's tag with its region, if one was asked for
         self._source: Source[Content] = source
         self.warns_on_rendering = isinstance(source, Document) and source.warns
         self.blocks: list[FlatBlock] = []

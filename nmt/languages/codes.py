@@ -28,11 +28,15 @@ def language_code(written: str, field: str) -> str:
 
 
 def variant_tag(written: str, code: str) -> str:
-    """`en-GB` for `EN_gb`, where `code` is its language. Empty unless the profile has that variant."""
-    from nmt.languages.profile import profile  # it loads CLDR
+    """`en-GB` for `EN_gb`, where `code` is its language. Empty without a region that CLDR knows.
 
-    tags = (f"{code}-{subtag.upper()}" for subtag in _subtags(written, "target_lang")[1:])
-    return next((tag for tag in tags if tag in profile(code).variants), "")
+    A script that the region implies is left out, as in `zh-TW`.
+    """
+    from babel import Locale
+
+    regions = [own for own in map(str.upper, _subtags(written, "target_lang")[1:]) if own in Locale("en").territories]
+    tags = (f"{language}-{region}" for region in regions for language in (without_script(code), code))
+    return next((tag for tag in tags if language_code(tag, "target_lang") == code), "")
 
 
 def corpus_code(written: str, field: str) -> str:

@@ -30,7 +30,7 @@ class Style:
     """It is given each segment of one document in turn. Only those that a model wrote are edited."""
 
     def __init__(self, languages: LanguagePair, sentences: Sequence[str], options: Options, variant: str = "") -> None:
-        """`sentences` are the whole source, and `variant` is a key of the target's `variants`."""
+        """`sentences` are the whole source, and `variant` is the target's tag with its region."""
         self._languages, self._is_auto = languages, options.formality == "auto"
         self._rewrite, self._respell = languages.target.addressing.rewrite, languages.target.variants.get(variant)
         self._glossary = options.glossary

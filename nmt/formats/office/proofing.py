@@ -33,7 +33,7 @@ class Proofing:
         language, *subtags = outcome.target_lang.split("-")
         likely = get_global("likely_subtags")
         _, script, region = likely.get("_".join([language, *subtags]), likely.get(language, "__")).split("_")
-        region = next((subtag for subtag in subtags if len(subtag) < 4), region if region.isalpha() else "")
+        region = next((subtag for subtag in subtags if len(subtag) == 2), region if region.isalpha() else "")
         is_complex = outcome.right_to_left or script in _COMPLEX
         script_class: ScriptClass = "complex" if is_complex else "asian" if script in _ASIAN else "western"
         turns, source = is_right_to_left(outcome.source_lang) != outcome.right_to_left, outcome.source_lang

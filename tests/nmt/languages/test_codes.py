@@ -1,6 +1,6 @@
 import pytest
 
-from nmt.languages.codes import corpus_code, language_code, language_name, served_code
+from nmt.languages.codes import corpus_code, language_code, language_name, served_code, variant_tag
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,12 @@ from nmt.languages.codes import corpus_code, language_code, language_name, serve
 )
 def test_spellings(code, spellings):
     assert {language_code(written, "field") for written in spellings.split()} == {code}
+
+
+def test_a_target_keeps_any_real_region_for_the_tags_of_files():
+    written = ["PT-BR", "de_at", "es-419", "zh-Hant-TW", "sr-latn-RS", "zh-Hans", "en-UK", "pt"]
+    tags = [variant_tag(own, language_code(own, "field")) for own in written]
+    assert tags == ["pt-BR", "de-AT", "es-419", "zh-TW", "sr-Latn-RS", "", "", ""]
 
 
 def test_a_corpus_keeps_the_code_of_its_files():
