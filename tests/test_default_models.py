@@ -110,6 +110,16 @@ def test_trade_words_are_known_into_german_and_no_hint_shows(pool):
     assert not re.search("drip|tray|consignment|note", translation)
 
 
+def test_a_hinted_verb_agrees_and_a_word_that_a_label_loses_is_named(pool):
+    verb, label = pool.translate(["The company notifies the customer.", "Circular reference"], "de").segments
+    assert "benachrichtigt" in verb.translation
+    assert len(label.translation) > len("Referenz") or "“Circular”" in label.warnings[-1]
+
+
+def test_a_lone_word_in_quotation_marks_is_understood(pool):
+    assert pool.translate("Der Status ist „offen“.", "en").translation == "The status is “open”."
+
+
 @pytest.mark.parametrize(("text", "to"), [("Es regnet. Wir bleiben hier.", "en"), ("It rains. We stay here.", "de")])
 def test_a_cascade_writes_a_reconstruction_of_its_own(pool, text, to):
     result = pool.translate(text, to, options=Options(reconstruct=True))

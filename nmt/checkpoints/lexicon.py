@@ -19,6 +19,7 @@ MAX_CLAUSE = 200  # characters from a verb to its particle
 
 GAP = " ... "  # in an entry, between a verb and the particle that ends its clause
 WHOLE_WORDS, CONJUNCTIONS = "# whole words", "# conjunctions:"  # the lines that set how a lexicon is matched
+QUOTED_WORDS = "# space before quoted words"  # without it, such a word is cut into other pieces than the model knows
 
 _START, _END = r"(?=\p{L})(?<![\w@/\\#]|\w\.)(?<opening>(?<=^\W*|[.!?:]\W+))?", r"(?![\w@/\\]|\.\w)"
 _WORD = regex.compile(rf"{_START}\p{{L}}++{_END}")
@@ -26,6 +27,9 @@ _WHOLE_WORD = regex.compile(rf"(?<!\w['’-]){_START}\p{{L}}++(?:['’-]\p{{L}}+
 _PLAIN_WORD = re.compile(r"\w{1,20}")
 _LETTERS = regex.compile(r"\p{L}+")
 _ORDINARY = regex.compile(r"\p{L}[\p{Ll}'-]+")  # neither an acronym nor an identifier in camel case
+_OPENING_MARK = r"(?<=(?<!\S)\p{Quotation_Mark})"
+_BEFORE_QUOTED = regex.compile(rf"{_OPENING_MARK}(?=\p{{Ll}}++\p{{Quotation_Mark}}(?!\w))")
+_COPIED_SPACE = regex.compile(rf"{_OPENING_MARK} (?=[\p{{L}} ]{{0,{MAX_WORD}}}\p{{L}}\p{{Quotation_Mark}}(?!\w))")
 _CLAUSE = regex.compile(rf"(?:[^,;:!?.]|[,.]\d){{0,{MAX_CLAUSE}}}")
 
 
@@ -41,10 +45,13 @@ class Lexicon:
         """A line has an entry, a tab and its translation. An entry without a translation gets no hint."""
         self.entries: dict[str, str] = {}
         self._word, self._conjunctions = _WORD, set[str]()
+        self._spaces_quoted = False
         for number, line in enumerate(unicodedata.normalize("NFC", text).splitlines(), 1):
             entry, translation, *_ = (cell.strip().strip('"') for cell in f"{line}\t".split("\t"))
             if entry == WHOLE_WORDS:
                 self._word = _WHOLE_WORD
+            elif entry == QUOTED_WORDS:
+                self._spaces_quoted = True
             elif entry.startswith(CONJUNCTIONS):
                 self._conjunctions.update(entry.removeprefix(CONJUNCTIONS).split())
             elif "\t" in line:
@@ -70,6 +77,7 @@ class Lexicon:
 
     def glossed(self, text: str, settled: Collection[str] = ()) -> str:
         """The text with a hint after each word or term that has one."""
+        text = _BEFORE_QUOTED.sub(" ", text) if self._spaces_quoted else text
         pieces, done = [], 0
         for hint in self.hints(text, settled):
             pieces += [text[done : hint.end], " ", hint.translation]
@@ -84,7 +92,7 @@ class Lexicon:
             end = hint.end
             if hint.translation and not glossed[end + 1 + len(hint.translation) :][:1].isalpha():
                 glossed = glossed[:end] + glossed[end:].removeprefix(f" {hint.translation}")
-        return glossed
+        return _COPIED_SPACE.sub("", glossed) if self._spaces_quoted else glossed
 
     def knows(self, word: str) -> bool:
         return _key(word) in self.entries or bool(self._look_up(_key(word), False))

@@ -93,6 +93,13 @@ def test_whole_words_are_found_only_as_they_are_listed(text, expected):
     assert ENGLISH.plain(expected) == text
 
 
+def test_a_lone_word_in_quotation_marks_can_get_the_space_that_its_usual_pieces_begin_with():
+    lexicon = Lexicon("# space before quoted words\noffen\topen\n")
+    text = 'Er sagt "nie", „offen“, "Anna" und "so ist es" oder " so " und \'s geht\'s.'
+    spaced = 'Er sagt " nie", „ offen open“, "Anna" und "so ist es" oder " so " und \'s geht\'s.'
+    assert (lexicon.glossed(text), lexicon.plain(spaced), LEXICON.glossed(text)) == (spaced, text, text)
+
+
 def test_a_word_that_only_begins_with_the_hint_stays_whole():
     assert LEXICON.plain("Mann manages") == "Mann manages"
 
