@@ -43,6 +43,7 @@ class Signals(NamedTuple):
     forward: float  # the gap of a foreign translation, and otherwise the hesitation
     loss: float | None
     is_foreign: bool
+    omits: bool  # a word of a label, which no limit decides
 
     def risk(self, limits: MeaningLimits) -> float:
         alone = self.forward / (limits.gap if self.is_foreign else limits.hesitation)
@@ -54,7 +55,7 @@ class Measured(NamedTuple):
     signals: list[Signals]
 
     def is_doubted(self, limits: MeaningLimits) -> bool:
-        return self.by_rules or any(sentence.risk(limits) > 1 for sentence in self.signals)
+        return self.by_rules or any(sentence.omits or sentence.risk(limits) > 1 for sentence in self.signals)
 
 
 class Labelled(NamedTuple):
@@ -69,11 +70,11 @@ def measure(translator: Translator, pairs: Pairs) -> list[Measured]:
     measured, limits = [Measured(bool(pair.doubts), []) for pair in by_rules], shipped(translator)
     for piece, evidence in meaning_evidence(pairs, translator.languages, translator.judges(), lambda: None).items():
         if evidence:
-            (source, translation), (forward, reverse) = piece.texts(pairs), evidence
+            (source, translation), (forward, reverse, omitted) = piece.texts(pairs), evidence
             loss = reverse.measured(source)[0] / reverse.limit * limits.loss if reverse else None
             limit = limits.gap if forward.is_foreign else limits.hesitation
             value = forward.measured(translation)[0] / forward.limit * limit
-            measured[piece.pair].signals.append(Signals(value, loss, forward.is_foreign))
+            measured[piece.pair].signals.append(Signals(value, loss, forward.is_foreign, bool(omitted)))
     return measured
 
 
