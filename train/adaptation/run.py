@@ -11,25 +11,20 @@ from typing import Any
 from nmt.atomic_write import write_text
 from nmt.checkpoints.bundle import Bundle, open_bundle, read_manifest
 from nmt.checkpoints.catalogue import locate
-from nmt.checkpoints.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
-from nmt.checkpoints.location import Location
+from nmt.checkpoints.checkpoint import load_checkpoint
 from nmt.checkpoints.manifest import ADAPTED_FROM, LOST_CHRF
-from nmt.checkpoints.subwords import SHORTLIST, Subwords
 from nmt.errors import InputError
 from nmt.runtime.placement import Hardware
+from train.adaptation.averaging import averaged
 from train.adaptation.output import HELD_OUT, publish, work_folder, write_held_out
 from train.adaptation.pairs import Split, in_words
-from train.adaptation.plan import Plan, plan_training
-from train.adaptation.words import shortlist_with
+from train.adaptation.plan import plan_training
 from train.metrics.bleu_chrf import bleu, chrf, measure
 from train.run import run_training
 
 logger = logging.getLogger(__name__)
 
 SIGNIFICANCE = 0.05  # a gain with a higher p-value may be chance
-# A Firefox model is so small that training makes it forget other text. Going only this far from the base's weights
-# towards the trained ones keeps most of the gain and undoes most of that (Wortsman et al. 2022).
-FIREFOX_SHARE = 0.5
 
 # Takes a model and a document's sentences, and translates them as a server would.
 Serve = Callable[[str | Path, Sequence[str]], list[str]]
@@ -51,7 +46,6 @@ class Adaptation:
         if not any(direction.pair == "-".join(self.languages) for direction in base.manifest.directions):
             raise InputError(f"{self.base} does not translate {'-'.join(self.languages)}. Name another --model.")
         ancestor = base.manifest.origin.get(ADAPTED_FROM, self.base)
-        firefox = base if base.manifest.model.decoder_layer == "ssru" else None
         with work_folder(self.output) as work:
             plan = plan_training(self.split, base, self.base, self.languages, work, self.effort, self.hardware)
             del base  # training loads it again
@@ -62,7 +56,7 @@ class Adaptation:
             before = self._translations_before(work)
             run_training(plan.recipe, locate, resume=True)
             trained = work / "last"  # `best` would have been chosen on the held-out pairs
-            bundle = open_bundle(_finished_firefox(trained, firefox, plan) if firefox else trained)
+            bundle = averaged(open_bundle(trained), plan)
             origin = {ADAPTED_FROM: ancestor, "pairs": len(plan.learnt), "step": bundle.manifest.origin["step"]}
             publish(_with_origin(bundle, origin), self.output)
             logger.info("Scoring the new model")
@@ -89,18 +83,6 @@ class Adaptation:
             write_text(path, json.dumps(self.serve(self.base, self._sources)))
         translations: list[str] = json.loads(path.read_bytes())
         return translations
-
-
-def _finished_firefox(trained: Path, base: Checkpoint, plan: Plan) -> Path:
-    """A bundle with weights between the base's and the trained ones, and with the base's shortlist, widened."""
-    new, folder = load_checkpoint(Location(trained)), trained.with_name("finished")
-    old = base.model.state_dict()
-    new.model.load_state_dict({name: old[name].lerp(w, FIREFOX_SHARE) for name, w in new.model.state_dict().items()})
-    if SHORTLIST in base.subwords.files:
-        shortlist = {SHORTLIST: shortlist_with(plan.learnt, base.subwords)}
-        new = replace(new, subwords=Subwords(new.subwords.files | shortlist))
-    save_checkpoint(new, folder)
-    return folder
 
 
 def _with_origin(bundle: Bundle, origin: dict[str, Any]) -> Bundle:
