@@ -17,6 +17,7 @@ WORD_COST = 2.2  # a word without evidence either way stays outside
 LIKENESS = 3.7  # for a word that the stretch has, or that its translation has
 LENGTH_COST = 2.2
 _NOT_AFTER, _NOT_BEFORE = rf"(?<![^\W{ATTACHING}])", rf"(?![^\W{ATTACHING}])"  # a letter of the same word
+_QUOTATION = regex.compile(r'(?<!\w)["“„«»]\s?([^"“”„«»]+?)[\s.,]*["”“«»](?!\w)')
 
 
 class Query(NamedTuple):
@@ -39,7 +40,8 @@ def align(queries: Sequence[Query], model: TextModel, heartbeat: Heartbeat) -> l
     for number, own in evidence.items():
         found[number] = _best_run(queries[number], own, alone[stretches[number].inside].text)
     return [
-        _with_punctuation(query, known or _proportional(query)) for known, query in zip(found, queries, strict=True)
+        _with_punctuation(query, known or _quoted(query) or _proportional(query))
+        for known, query in zip(found, queries, strict=True)
     ]
 
 
@@ -108,6 +110,12 @@ def _best_run(query: Query, from_model: Sequence[float], alone: str) -> Range:
 def _trigrams(text: str) -> set[str]:
     """By these, a word is still recognised in another inflection or as a part of a compound."""
     return {f" {word} "[start : start + 3] for word in WORD.findall(text.lower()) for start in range(len(word))}
+
+
+def _quoted(query: Query) -> Range | None:
+    """For a stretch that fills a pair of quotation marks, as a defined term does, the same pair in the translation."""
+    before, after = ([pair.span(1) for pair in _QUOTATION.finditer(text)] for text in (query.source, query.translation))
+    return after[before.index(query.stretch)] if query.stretch in before and len(before) == len(after) else None
 
 
 def _proportional(query: Query) -> Range:

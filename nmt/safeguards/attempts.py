@@ -16,7 +16,7 @@ from nmt.languages.scripts import count_words, join_sentences
 from nmt.results import Doubt, DoubtKind
 from nmt.safeguards import rephrasing
 from nmt.safeguards.facts.fact import Fact
-from nmt.safeguards.faults import Fault, find_faults, same_words, without_loops
+from nmt.safeguards.faults import Fault, find_faults, same_words, without_loops, without_remark
 from nmt.safeguards.masking import Mask, mask_sentence
 from nmt.safeguards.rephrasing import Form
 from nmt.safeguards.restoring import Restored, restore, with_amounts
@@ -149,7 +149,8 @@ def _attempt(
     parts = [Part(part.strip(), with_context, avoided) for part in form.parts]
     outputs = yield parts
 
-    texts = [setting.model.source.without_hints(output.text) for output in outputs]
+    written = (setting.model.source.without_hints(output.text) for output in outputs)
+    texts = list(map(without_remark, written, form.parts))
     pairs = list(zip(form.parts, texts, strict=True))
     by_part = [find_faults(part, text, setting.languages, setting.stand_ins) for part, text in pairs]
     faults = set[Fault]().union(*by_part, [Fault.CUT] * any(output.cut for output in outputs))

@@ -101,6 +101,14 @@ def _has_words(text: str, stand_ins: StandIns | None) -> bool:
     return any(map(str.isalpha, stand_ins.pattern.sub("", text) if stand_ins else text))
 
 
+def without_remark(output: str, source: str) -> str:
+    """Models that learnt from the web copy what they cannot translate, and add a remark such as "(in English)"."""
+    rest, bracket, _ = output.rpartition(" (")
+    if not (bracket and output.rstrip(".").endswith(")")) or output.count("(") <= source.count("("):
+        return output
+    return rest + output[len(output.rstrip(".")) :] if same_words(rest, source) else output
+
+
 def without_loops(output: str, source: str) -> str:
     """Removes the repeats of each phrase that the output repeats more often than the source repeats any."""
     shorter = _without_longest_loop(output, source)

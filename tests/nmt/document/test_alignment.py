@@ -26,3 +26,13 @@ def test_the_best_run(stretch, evidence, alone, expected):
     start = SOURCE.index(stretch)
     [place] = align([Query(SOURCE, (start, start + len(stretch)), TRANSLATION, str)], model, lambda: None)
     assert TRANSLATION[slice(*place)] == expected
+
+
+@pytest.mark.parametrize(("stretch", "expected"), [("Provider", "Anbieter"), ("General Terms", "AGB")])
+def test_a_defined_term_keeps_to_its_quotation_marks_in_a_sentence_that_the_model_cannot_align(stretch, expected):
+    source = 'The company, called the "Provider", issues these rules (the “General Terms”).'
+    translation = "Das als „Anbieter“ bezeichnete Unternehmen erlässt die folgenden Regeln (die «AGB»)."
+    model = SimpleNamespace(align=lambda stretches, _: [None], translate=lambda requests: [])
+    start = source.index(stretch)
+    [place] = align([Query(source, (start, start + len(stretch)), translation, str)], model, lambda: None)
+    assert translation[slice(*place)] == expected

@@ -245,6 +245,19 @@ def test_a_loop_that_no_attempt_avoids_is_removed_with_a_warning():
     assert Fault.LOOP.warning in segment.warnings
 
 
+@pytest.mark.parametrize(
+    ("source", "output", "expected"),
+    [
+        ("Refresh Token", "Refresh Token (auf Englisch)", "Refresh Token"),
+        ("Levy (old).", "Levy (old) (a).", "Levy (old)."),
+        ("Anna Berg, chair", "Anna Berg (Vorsitz)", "Anna Berg (Vorsitz)"),
+        ("Login (new)", "Login (neu)", "Login (neu)"),
+    ],
+)
+def test_a_remark_in_brackets_after_a_copy_is_dropped(source, output, expected):
+    assert translate(source, lambda _: output)[0].translation == expected
+
+
 def test_a_dropped_clause_is_recovered_by_translating_the_clauses_apart():
     def model(text):
         return "Wir kauften die Lampe." if text.startswith("We") else "Den alten Tisch haben wir verkauft."
