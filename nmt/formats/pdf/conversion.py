@@ -62,8 +62,9 @@ class _Conversion:
         header, footer = (side_by_side(self._arranged(own, page, _bounds(own, page, area))) for own, page in running)
         self._start_step()
         mark_headings(body, size)
-        for element in body[1:]:
-            element.space_before = element.space_before or size  # the top of a page does not show it
+        for element in body[1:]:  # the top of a page does not show the space before its first element
+            is_heading = isinstance(element, Paragraph) and element.heading
+            element.space_before = element.space_before or size * (2.5 if is_heading else 1)
         body, notes = take_footnotes(join_paragraphs(body, size), size)
         content = Content(body, notes, header, footer, paper, area, size, font, list(self._warnings()))
         paragraphs = [element for element in content.walk() if isinstance(element, Paragraph)]

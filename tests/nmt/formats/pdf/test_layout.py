@@ -74,6 +74,12 @@ def test_the_way_in_which_a_page_is_drawn_does_not_matter(way):
     assert outline(copied(file)) == paragraphs
 
 
+def test_a_heading_from_the_top_of_a_page_is_set_off_from_the_text_before_it():
+    page = text(57, 60, "Delivery", 16, "B") + lines(57, 90, wrapped(PROSE * 30, 480))
+    heading = copied(pdf(page, page.replace(b"Delivery".hex(), b"Payments".hex()))).paragraphs[2]
+    assert heading.text == "Payments" and heading.paragraph_format.space_before.pt > 15
+
+
 def test_headings_lists_and_emphasis():
     x = 57 + width_of("Never open the ")
     page = [
