@@ -47,6 +47,7 @@ class DecoderState:
     ) -> None:
         """`shortlists` has one for each input if the graphs take them, and is otherwise empty."""
         self._graphs, self._recurrent = graphs, signature.recurrent
+        self._shortlists = shortlists
         self._memory = [*(graphs.select(shortlists) if shortlists else ()), *encode(graphs, inputs)]
         # Graphs cannot take an empty cache, so it starts with one masked slot, of the memory's type and device.
         self._cache = [self._memory[-1][:, :, :1] * 0 for _ in range(signature.cache_tensors)]
@@ -68,7 +69,12 @@ class DecoderState:
         visible[:, :, 0] = False
         wanted[~real | (positions + 1 < np.asarray(given)[:, None])] = -1
         wanted[0, 0] = max(0, wanted[0, 0])  # the graphs need at least one prediction
-        predictions, self._cache = self._run(tokens, positions, visible, wanted, 1)
+        memory = self._memory
+        if self._shortlists and list(given) == list(map(len, sequences)):
+            # Nothing is scored, but the graphs would project every position onto its sentence's whole shortlist.
+            least = self._graphs.select([ids[:1] for ids in self._shortlists])
+            memory = [*least, *memory[len(least) :]]
+        predictions, self._cache = self._run(tokens, positions, visible, wanted, 1, memory)
         self._positions, self._lengths = positions, lengths[:, None]
         self._ancestors = real[:, None]
         if self._recurrent:
@@ -83,7 +89,7 @@ class DecoderState:
         free = None if self._recurrent else self._free_slots(alive.sum(1))
         itself = np.eye(beams, dtype=bool) & alive[..., None]
         positions, visible = self._lengths.repeat(beams, 1), np.concatenate([self._ancestors, itself], 2)
-        predictions, entries = self._run(tokens, positions, visible, np.where(alive, wanted, -1), top)
+        predictions, entries = self._run(tokens, positions, visible, np.where(alive, wanted, -1), top, self._memory)
         if free is None:
             self._cache, self._positions, self._ancestors = entries, positions, itself
         else:
@@ -108,10 +114,10 @@ class DecoderState:
         return order
 
     def _run(
-        self, tokens: Array, positions: Array, visible: Array, wanted: Array, top: int
+        self, tokens: Array, positions: Array, visible: Array, wanted: Array, top: int, memory: list[DeviceArray]
     ) -> tuple[Predictions, list[DeviceArray]]:
         inputs = [tokens, np.hstack([self._positions, positions]), visible, wanted[..., None], np.arange(top)]
-        (log_probs, ids, asked, *alignment), entries = self._graphs.step(inputs, self._memory + self._cache)
+        (log_probs, ids, asked, *alignment), entries = self._graphs.step(inputs, memory + self._cache)
         return Predictions(log_probs, ids, asked[..., 0], *alignment), entries
 
     def _store(self, entries: Sequence[DeviceArray], alive: Array, free: Array) -> None:
