@@ -98,7 +98,7 @@ def _comparisons(arguments: argparse.Namespace) -> Iterator[Comparison]:
         )
 
 
-def _measure(comparison: Comparison, sources: Sequence[str], references: Sequence[str]) -> dict[str, Figures]:
+def _measure(comparison: Comparison, sources: list[str], references: list[str]) -> dict[str, Figures]:
     starts = comparison.peers | comparison.ours
     requests = [sources[start : start + REQUEST] for start in range(0, len(sources), REQUEST)]
     requests = requests[:: max(1, len(requests) // REQUESTS)][:REQUESTS]
