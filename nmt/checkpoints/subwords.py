@@ -132,8 +132,11 @@ class Subwords:
         self._shortlist = None
         if SHORTLIST in files:
             self._shortlist = Shortlist(files[SHORTLIST], len(self.source), len(self.target))
-            # As in Marian, a search never writes the unknown token.
-            self._never_listed = [self.target.unknown, *self.target.banned_ids(len(self.target))]
+            self._never_listed = self.target.banned_ids(len(self.target))
+            # Marian counts the unknown token among the frequent ones, but never writes it. T5's list has it by choice,
+            # since that model writes it for the letters that it lacks.
+            if self._shortlist.allowed([])[self.target.unknown]:
+                self._never_listed.append(self.target.unknown)
 
     def shortlist(self, source: Sequence[int], forced: Sequence[int] = ()) -> NDArray[np.intp] | None:
         """The target ids that a translation of `source` may use, in rising order. None if the model allows all.

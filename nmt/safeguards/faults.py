@@ -102,7 +102,7 @@ def _has_words(text: str, stand_ins: StandIns | None) -> bool:
 
 
 def without_remark(output: str, source: str) -> str:
-    """Models that learnt from the web copy what they cannot translate, and add a remark such as "(in English)"."""
+    """Models that learnt from the web copy what they cannot translate, and name its language in brackets."""
     rest, bracket, _ = output.rpartition(" (")
     if not (bracket and output.rstrip(".").endswith(")")) or output.count("(") <= source.count("("):
         return output

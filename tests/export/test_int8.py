@@ -65,6 +65,13 @@ def test_a_list_of_pieces_becomes_a_shortlist_that_also_allows_the_source(tmp_pa
     assert set(with_common_ids(plain, tmp_path / "pieces").shortlist([310, eos])) == {300, 301, 305, 310, eos}
 
 
+def test_a_list_of_pieces_may_allow_the_unknown_token_and_marians_list_does_not(tmp_path):
+    plain, marian = tiny.subwords(), tiny.checkpoint(shortlist=True).subwords
+    (tmp_path / "pieces").write_text(f"{plain.target.unknown} 300\n")
+    assert plain.target.unknown in with_common_ids(plain, tmp_path / "pieces").always_listed()
+    assert marian.target.unknown not in with_common_ids(marian, None).shortlist([marian.source.unknown])
+
+
 def test_only_the_catalogues_own_models_get_a_list_of_pieces(tmp_path):
     assert listed_pieces(CATALOGUE["en-de-concat"].location).is_file()
     assert listed_pieces(CATALOGUE["de-en-cascade"].location) is listed_pieces(Location(tmp_path)) is None

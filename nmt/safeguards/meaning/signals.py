@@ -123,7 +123,7 @@ class Evidence(NamedTuple):
     def may_be_doubted(self) -> bool:
         """If it is false, the verdict's risk is at most 1 for any texts. It is much quicker to know."""
         if not self.reverse or self.forward.is_foreign:
-            return self.forward.highest_risk > 1
+            return self.forward.highest_risk > 1 or bool(self.omitted)
         return (self.forward.highest_risk + self.reverse.highest_risk) / 2 > 1
 
     def verdict(self, source: str, translation: str) -> Verdict:
