@@ -32,7 +32,8 @@ def anchors(page):
 
 
 def links(page):
-    targets = (token.attrs.get("href") or token.attrs.get("src") for token in inline(page))
+    targets = [token.attrs.get("href") or token.attrs.get("src") for token in inline(page)]
+    targets += re.findall(r'<img src="(.+?)"', page.read_text(encoding="utf-8"))
     return [target for target in targets if target and "://" not in target]
 
 
