@@ -23,6 +23,11 @@ function show(id, text, offer) {
 export const showError = (text, offer) => show("error", text, offer);
 export const showNotice = (text, offer) => show("notice", text, offer);
 
+/** Take a notice away, unless another has replaced it. */
+export function withdrawNotice(text) {
+  if (byId("notice").firstChild?.textContent === text) showNotice(null);
+}
+
 let failing = false;
 events.addEventListener("trouble", () => {
   if (failing === (failing = hasFailed())) return;

@@ -25,12 +25,15 @@ export function readOptions() {
   };
 }
 
-/** Show and focus a field, opening the panel that hides it. */
-export function reveal(id) {
+/** Show and focus the field that `fault` is about, opening the panel that hides it. */
+export function reveal(id, fault) {
   if (id === "key") byId("key-row").hidden = false;
   if (byId("options").contains(byId(id))) showPanel(true);
   if (id === "key" || id === "glossary") byId(id).ariaInvalid = "true";
   byId(id).focus();
+  if (id !== "glossary") return;
+  byId("glossary-fault").textContent = fault;
+  byId("glossary-fault").scrollIntoView({ block: "nearest" });
 }
 
 function showPanel(shown) {

@@ -7,7 +7,7 @@ import { byId, counted, isComposing, onPick } from "./dom.js";
 import { countCorrections, Draft } from "./draft.js";
 import { EXAMPLES } from "./examples.js";
 import { copy, download, saveCorrections } from "./export.js";
-import { showError, showNotice } from "./messages.js";
+import { showError, showNotice, withdrawNotice } from "./messages.js";
 import { reveal } from "./options.js";
 import { UserError } from "./problems.js";
 import { showRecent } from "./recent.js";
@@ -65,7 +65,7 @@ async function attempt(action) {
     const message = error instanceof UserError ? error.message : `The page met an unexpected error: ${error.message}`;
     showError(message, directions.isOffered(pair) && offerToTranslate(pair));
     if (error.field === "text" || error.field === "encoding") setView(false);
-    if (error.field) reveal(error.field);
+    if (error.field) reveal(error.field, message);
   }
 }
 
@@ -149,6 +149,8 @@ async function openFiles(files) {
 async function loadTerms(kind, file) {
   const loaded = await loadFile(kind, file);
   showNotice(loaded, session.review && offer("Translate again with it", translate));
+  // What was loaded belongs to this direction, and so does the offer.
+  directions.events.addEventListener("change", () => withdrawNotice(loaded), { once: true });
 }
 
 /** Only the languages change. Translating the result back is a new document. */

@@ -292,3 +292,41 @@ def test_in_a_long_document_only_what_is_near_is_laid_out_and_only_one_row_is_dr
     press(page, "n")
     expect(page.locator(":focus .translation")).to_have_text("Ziel 10500.")
     expect(page.locator(":focus")).to_be_in_viewport()
+
+
+def test_tabbing_through_the_bar_keeps_the_place_in_the_document(page):
+    review(page, [segment(f"Sentence {n}.", f"Satz {n}.", doubt("Look.")) for n in range(40)])
+    press(page, "p")
+    place = page.evaluate("scrollY")
+    button(page, "Download").evaluate("button => button.focus({preventScroll: true})")
+    press(page, "Shift+Tab", "Shift+Tab")
+    assert page.evaluate("scrollY") == place > 0
+
+
+def test_a_phone_shows_a_glossarys_fault_beside_it(page):
+    page.set_viewport_size({"width": 320, "height": 568})
+    page.locator("#show-options").click()
+    page.locator("#glossary").fill("lamp = Leuchte\ntable")
+    translate(page, LAMP)
+    fault = page.locator("#options").get_by_text("Glossary, line 2")
+    expect(fault).to_be_in_viewport(ratio=1)
+    assert_accessible(page)
+    page.keyboard.type(" = Tisch")
+    expect(fault).to_be_hidden()
+
+
+def test_a_phone_shows_all_details_of_a_recent_document(page):
+    page.set_viewport_size({"width": 320, "height": 568})
+    review(page, DOUBTED)
+    correct(page, 1, "Sie ist gut.")
+    button(page, "Recent").click()
+    assert page.locator("#recent-list .hint").evaluate("details => details.scrollWidth <= details.clientWidth")
+
+
+def test_the_offer_to_use_a_memory_ends_with_its_direction(blank):
+    browsing.offer(blank, {"en": ["de"], "de": ["en"]})
+    review(blank, DOUBTED)
+    pick(blank, "a.tmx", b"<tmx><tu><tuv lang='en'><seg>Hi</seg></tuv><tuv lang='de'><seg>Tag</seg></tuv></tu></tmx>")
+    expect(button(blank, "Translate again with it")).to_be_visible()
+    browsing.choose(blank, "Source", "German")
+    expect(button(blank, "Translate again with it")).to_be_hidden()
