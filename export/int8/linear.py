@@ -10,27 +10,25 @@ from export.int8.operators import LEFT_RANGE, MIDDLE, RIGHT_RANGE, quantize, sca
 from export.precision import grid_step
 from nmt.model.config import MASKED
 
+SMALLEST = 1e-10  # the size of a token whose inputs are all zero
+
 
 class Int8Linear(nn.Module):
     """Weights are scaled by output and inputs by token, so a sentence does not depend on its batch."""
 
     weight: Tensor  # [inputs, outputs]
-    scales: Tensor
+    scales: Tensor  # of each output, for a token whose largest input is 1
     bias: Tensor | None
     factors: Tensor | None
 
-    def __init__(self, linear: nn.Linear, factors: Tensor | None = None, *, rectifies: bool = False) -> None:
-        """Inputs are first multiplied by any `factors`. One that `rectifies` applies ReLU to them, for nothing."""
+    def __init__(self, linear: nn.Linear, factors: Tensor | None = None) -> None:
+        """Inputs are first multiplied by any `factors`."""
         super().__init__()
-        weight = linear.weight.detach().T
-        scales = weight.abs().amax(0).clamp(min=1e-12) / RIGHT_RANGE
-        if (step := grid_step(weight)) is not None:  # then an output whose weights fit the range keeps them exactly
-            scales = torch.where((weight / step).round().abs().amax(0) <= RIGHT_RANGE, step, scales)
-        self.register_buffer("weight", (weight / scales).round().to(torch.int8).contiguous())
-        self.register_buffer("scales", scales)
+        weight, scales = integer_weights(linear.weight.detach().T)
+        self.register_buffer("weight", weight)
+        self.register_buffer("scales", scales / LEFT_RANGE)
         self.register_buffer("bias", None if linear.bias is None else linear.bias.detach())
         self.register_buffer("factors", factors)
-        self.zero_point, self._levels = (0, 255) if rectifies else (MIDDLE, LEFT_RANGE)
         self._mask: Tensor | None = None
 
     def part(self, outputs: Tensor) -> Self:
@@ -47,12 +45,25 @@ class Int8Linear(nn.Module):
         return self.product(*self.quantized(x))
 
     def quantized(self, x: Tensor) -> tuple[Tensor, Tensor]:
-        """The integers for x [B, N, W], and each token's step [B, N, 1]."""
+        """The integers for x [B, N, W], and each token's size [B, N, 1]."""
         x = x if self.factors is None else x * self.factors
-        step = (x.abs() if self.zero_point else x).amax(-1, keepdim=True).clamp(min=1e-10) * (1 / self._levels)
-        rows = quantize(x.reshape(-1, len(self.weight)), step.reshape(-1), self.zero_point)
-        return rows.reshape_as(x), step
+        size = sizes(x)
+        return quantize(x / size, 1 / LEFT_RANGE, MIDDLE), size
 
-    def product(self, integers: Tensor, step: Tensor) -> Tensor:
-        y = scaled_product(integers, self.weight, step, self.scales, self.zero_point, self._mask)
+    def product(self, integers: Tensor, size: Tensor) -> Tensor:
+        y = scaled_product(integers, self.weight, size, self.scales, MIDDLE, self._mask)
         return y if self.bias is None else y + self.bias
+
+
+def sizes(x: Tensor) -> Tensor:
+    """Each token's largest input [B, N, 1]."""
+    return x.abs().amax(-1, keepdim=True).clamp(min=SMALLEST)
+
+
+def integer_weights(weight: Tensor, least_scales: Tensor | float = 1e-14) -> tuple[Tensor, Tensor]:
+    """The integers for a matrix [inputs, outputs], and each output's scale."""
+    scales = weight.abs().amax(0) / RIGHT_RANGE
+    if (step := grid_step(weight)) is not None:  # then an output whose weights fit the range keeps them exactly
+        scales = torch.where((weight / step).round().abs().amax(0) <= RIGHT_RANGE, step, scales)
+    scales = scales.maximum(torch.as_tensor(least_scales))
+    return (weight / scales).round().to(torch.int8).contiguous(), scales

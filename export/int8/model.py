@@ -5,11 +5,13 @@ from torch import nn
 
 from export.calibration import observed_inputs
 from export.int8.attention import Int8Attention
+from export.int8.feed_forward import Int8FeedForward
 from export.int8.linear import Int8Linear
 from export.precision import projections, rescale, shrink_tables, smooth, traceable
 from nmt.checkpoints.checkpoint import Checkpoint
 from nmt.model.architectures import Transformer
-from nmt.model.layers import Attention, Embedding, FeedForward
+from nmt.model.layers import Attention, Embedding
+from nmt.model.stack import Layer
 
 
 @torch.no_grad()
@@ -22,14 +24,13 @@ def int8_model(checkpoint: Checkpoint) -> Transformer:
         rescale(embedding.output, shift=embedding.bias)
         embedding.bias = None
     factors = {linear: smooth(module, name, inputs) for module, name, linear in parts}
-    blocks = [module for module in model.modules() if isinstance(module, FeedForward)]
-    rectifying = {block.down for block in blocks if config.activation == "relu" and not block.gain}
-    for block in blocks:
-        if block.gain or block.down in rectifying:  # then scaling one projection's outputs scales the inputs of `down`
+    for layer in [module for module in model.modules() if isinstance(module, Layer)]:
+        block = layer.feed_forward
+        if block.gain or config.activation == "relu":  # then scaling one projection's outputs scales what `down` reads
             rescale(block.gain or block.up, outputs=factors[block.down])
             factors[block.down] = None
-        if block.down in rectifying:
-            block.activation = nn.Identity()
+            if not block.gain and block.up in inputs:
+                layer.add_module("feed_forward", Int8FeedForward(block, inputs[block.up]))
     for layer in model.decoder.layers:
         for name, part in list(layer.named_children()):
             if isinstance(part, Attention):
@@ -38,5 +39,5 @@ def int8_model(checkpoint: Checkpoint) -> Transformer:
     for module in list(model.modules()):
         for name, part in list(module.named_children()):
             if isinstance(part, nn.Linear) and part in factors:
-                module.add_module(name, Int8Linear(part, factors[part], rectifies=part in rectifying))
+                module.add_module(name, Int8Linear(part, factors[part]))
     return model

@@ -13,13 +13,15 @@ LEFT_RANGE, RIGHT_RANGE = 127, 63
 MIDDLE = 128  # the zero point of a left side that may be negative
 
 
-def quantize(x: Tensor, step: float | Tensor, zero_point: int, dtype: torch.dtype = torch.uint8) -> Tensor:
-    """round(x / step) + zero_point, clamped to the type. A tensor of steps has one for each row of x [M, W]."""
-    if isinstance(step, Tensor):
-        zero = torch.full_like(step, zero_point, dtype=dtype)
-    else:
-        step, zero = torch.tensor(step), torch.tensor(zero_point, dtype=dtype)
-    return cast(Tensor, _Quantize.apply(x, step, zero))  # type: ignore[no-untyped-call]
+def quantize(x: Tensor, step: float, zero_point: int, dtype: torch.dtype = torch.uint8) -> Tensor:
+    """round(x / step) + zero_point, clamped to the type."""
+    zero = torch.tensor(zero_point, dtype=dtype)
+    return cast(Tensor, _Quantize.apply(x, torch.tensor(step), zero))  # type: ignore[no-untyped-call]
+
+
+def quantize_tokens(x: Tensor, steps: Tensor) -> Tensor:
+    """round(x / steps) in uint8, for x [1, M, W] and steps [1, M, 1]."""
+    return cast(Tensor, _Quantize.apply(x, steps.reshape(-1)))  # type: ignore[no-untyped-call]
 
 
 def integer_product(left: Tensor, right: Tensor) -> Tensor:
@@ -43,14 +45,15 @@ def _typed(result: Any, like: Any, dtype: torch.dtype) -> Any:
 
 class _Quantize(torch.autograd.Function):
     @staticmethod
-    def forward(_context: Any, x: Tensor, step: Tensor, zero: Tensor) -> Tensor:
-        limits = torch.iinfo(zero.dtype)
-        rounded = (x / step.unsqueeze(-1)).round() + zero.unsqueeze(-1)
-        return rounded.clamp(limits.min, limits.max).to(zero.dtype)
+    def forward(_context: Any, x: Tensor, step: Tensor, *zero: Tensor) -> Tensor:
+        dtype = zero[0].dtype if zero else torch.uint8
+        rounded, limits = sum(zero, (x / step.unsqueeze(-1)).round()), torch.iinfo(dtype)
+        return rounded.clamp(limits.min, limits.max).to(dtype)
 
     @staticmethod
-    def symbolic(graph: Any, x: Any, step: Any, zero: Any) -> Any:
-        return _typed(graph.op("QuantizeLinear", x, step, zero, axis_i=0), x, zero.type().dtype())
+    def symbolic(graph: Any, x: Any, step: Any, *zero: Any) -> Any:
+        dtype = zero[0].type().dtype() if zero else torch.uint8
+        return _typed(graph.op("QuantizeLinear", x, step, *zero, axis_i=1), x, dtype)
 
 
 class _IntegerProduct(torch.autograd.Function):

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from export.int8.linear import Int8Linear
-from export.int8.operators import integer_product
+from export.int8.operators import MIDDLE, integer_product
 from nmt.checkpoints.manifest import Task
 from nmt.checkpoints.subwords import Subwords
 from nmt.model.architectures import Transformer
@@ -61,7 +61,7 @@ class Select(nn.Module):
         super().__init__()
         self.register_buffer("rows", output.weight.T.contiguous())
         bias = torch.zeros_like(output.scales) if output.bias is None else output.bias
-        self.register_buffer("vectors", torch.stack([output.weight.sum(0) * output.zero_point, output.scales, bias], 1))
+        self.register_buffer("vectors", torch.stack([output.weight.sum(0) * MIDDLE, output.scales, bias], 1))
 
     def forward(self, own: Tensor) -> Selection:
         ids, padding = own.clamp(min=0), (own < 0).float().unsqueeze(1)
@@ -93,10 +93,10 @@ class ListedStep(Step):
         self, states: Tensor, predicted: Packed, wanted: Tensor, count: int, listed: Sequence[Tensor]
     ) -> tuple[Tensor, ...]:
         own, first = Selection(*listed), len(self.common_ids)
-        integers, step = self.common.quantized(states * self.vocabulary.output_scale)
+        integers, size = self.common.quantized(states * self.vocabulary.output_scale)
         products = integer_product(predicted.unpack(integers), own.weight).float()
-        logits = (products - own.offsets) * own.scales * predicted.unpack(step) + own.bias
-        log_probs = torch.cat([self.common.product(integers, step), predicted.pack(logits)], 2).log_softmax(-1)
+        logits = (products - own.offsets) * own.scales * predicted.unpack(size) + own.bias
+        log_probs = torch.cat([self.common.product(integers, size), predicted.pack(logits)], 2).log_softmax(-1)
         best, places = top_k_by_blocks(log_probs, count)
 
         own_ids = functional.embedding(predicted.sentences, own.ids.flatten(1))  # [1, M, S]
