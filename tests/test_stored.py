@@ -29,12 +29,13 @@ def outcome(folder):
     return [segment.model_dump(include={"translation", "reconstruction", "score"}) for segment in result.segments]
 
 
-@pytest.mark.parametrize("name", ["trained", "onnx", "torchscript"])
-def test_a_bundle_gives_what_it_gave(name):
-    expected = json.loads((STORED / "expected.json").read_bytes())[name]
-    for found, segment in zip(outcome(STORED / name), expected, strict=True):
+@pytest.mark.parametrize("path", ["v1/trained", "v1/onnx", "v1/torchscript", "v5/cascade"])
+def test_a_bundle_gives_what_it_gave(path):
+    folder = STORED.parent / path
+    expected = json.loads(folder.with_name("expected.json").read_bytes())[folder.name]
+    for found, segment in zip(outcome(folder), expected, strict=True):
         assert found["score"] == pytest.approx(segment["score"], abs=0.05)
-        if name != "onnx":  # int8 rounds differently from one processor to the next
+        if read_manifest(folder).format != "onnx":  # int8 rounds differently from one processor to the next
             assert found | {"score": 0} == segment | {"score": 0}
 
 
@@ -65,14 +66,14 @@ def recurrent_outcome(folder):
     return [{"text": target.decode(own.tokens), "alignment": own.alignment, "score": own.score} for own in found]
 
 
-@pytest.mark.parametrize("name", ["ssru", "onnx", "torchscript"])
-def test_a_recurrent_bundle_gives_what_it_gave(name):
+@pytest.mark.parametrize("path", ["v4/ssru", "v4/onnx", "v4/torchscript", "v5/ssru"])
+def test_a_recurrent_bundle_gives_what_it_gave(path):
     """A small model in Firefox's shape, trained on the generated documents, with two vocabularies and a shortlist."""
-    folder = STORED.with_name("v4") / name
-    expected = json.loads(folder.with_name("expected.json").read_bytes())[name]
+    folder = STORED.parent / path
+    expected = json.loads(folder.with_name("expected.json").read_bytes())[folder.name]
     for found, own in zip(recurrent_outcome(folder), expected, strict=True):
         assert (found["text"], found["score"]) == (own["text"], pytest.approx(own["score"], abs=0.05))
-        if name != "onnx":  # int8 rounds differently from one processor to the next
+        if read_manifest(folder).format != "onnx":  # int8 rounds differently from one processor to the next
             assert found["alignment"] == own["alignment"]
         assert len(found["alignment"]) == len(own["alignment"])
     assert read_manifest(folder).habits.stand_in == "X{}X"
