@@ -116,6 +116,18 @@ def test_a_hinted_verb_agrees_and_a_word_that_a_label_loses_is_named(pool):
     assert len(label.translation) > len("Referenz") or "“Circular”" in label.warnings[-1]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The guide was produced in conjunction with Finnish dairy producer Valio.", "Valio"),
+        ("He gave a sample in the village in the name of 800-metre runner Ferguson Rotich.", "Ferguson Rotich"),
+        ("She spoke to the Chancellor about the floods in Saxony.", "[kK]anzler.* Sachsen"),
+    ],
+)
+def test_a_name_that_the_model_drops_comes_back_and_one_that_it_translates_stays_so(pool, text, expected):
+    assert re.search(expected, pool.translate(text, "de").translation)
+
+
 def test_a_lone_word_in_quotation_marks_is_understood(pool):
     assert pool.translate("Der Status ist „offen“.", "en").translation == "The status is “open”."
 

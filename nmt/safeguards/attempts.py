@@ -32,6 +32,7 @@ TERM_LEFT_OUT = "The translation lacks these glossary terms: "
 # Against the weights of `Fault`. Putting a span back by guesswork is no better than losing a fact, and is worse than
 # losing a name, since what looks like a name may be a word.
 MISHANDLED_WEIGHT, LOST_FACT_WEIGHT, LOST_NAME_WEIGHT = 3, 3, 2
+DROPPED_NAME_WEIGHT = 4  # the model's scores have shown that no word stands for it
 UNUSED_TERM_WEIGHT = 5  # the user has asked for it
 MAX_RETRIES = 2
 TERM_RETRIES = 2  # further ones, while a glossary term is missing
@@ -76,8 +77,13 @@ class _Candidate(NamedTuple):
     def penalty(self) -> int:
         spans = MISHANDLED_WEIGHT * len(self.restored.mishandled) + len(self.restored.copied)
         spans += UNUSED_TERM_WEIGHT * len(self.restored.unused)
-        facts = sum(LOST_NAME_WEIGHT if fact.kind == "name" else LOST_FACT_WEIGHT for fact in self.lost)
-        return sum(fault.weight for fault in self.faults) + spans + facts
+        return sum(fault.weight for fault in self.faults) + spans + sum(map(_weight, self.lost))
+
+
+def _weight(fact: Fact) -> int:
+    if fact.kind != "name":
+        return LOST_FACT_WEIGHT
+    return DROPPED_NAME_WEIGHT if fact.sort == "dropped" else LOST_NAME_WEIGHT
 
 
 def bare(sentence: str, setting: Setting) -> Attempts:
@@ -96,9 +102,10 @@ def bare(sentence: str, setting: Setting) -> Attempts:
     return Result(translation or sentence, fmean(output.score for output in outputs), doubts, True, parts)
 
 
-def safeguarded(mask: Mask, setting: Setting) -> Attempts:
-    """A later attempt replaces an earlier one only if its faults weigh less."""
+def safeguarded(mask: Mask, setting: Setting, names: tuple[str, ...] = ()) -> Attempts:
+    """A later attempt replaces an earlier one only if its faults weigh less. It must also keep the `names`."""
     sentence, model = mask.sentence, setting.model
+    mask = mask_sentence(sentence, setting, names=names) if names else mask
     untranslated = restore(mask.text, mask, setting).text if mask.terms or mask.has_forms else sentence
     if not mask.translatable:
         return Result(untranslated)
@@ -113,7 +120,7 @@ def safeguarded(mask: Mask, setting: Setting) -> Attempts:
         troubled |= {*best.restored.mishandled, *best.restored.copied}
         losses.update(best.lost)
         unused.update({term.key for term in latest.restored.unused})
-        mask = mask_sentence(sentence, setting, troubled, losses, unused)
+        mask = mask_sentence(sentence, setting, troubled, losses, unused, names)
         forms = rephrasing.forms(mask.text, setting, copied=Fault.COPIED in best.faults)
         useful = forms if best.faults or best.restored.mishandled or best.lost or best.restored.unused else forms[:1]
         if (form := next((form for form in useful if form not in tried), None)) is None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from nmt.results import Usage
 from nmt.safeguards import attempts, fragments
 from nmt.safeguards.attempts import Attempts, Part, Result
+from nmt.safeguards.dropped_names import dropped_names
 from nmt.safeguards.glossary.agreement import agreed
 from nmt.safeguards.masking import mask_sentence
 from nmt.safeguards.placing import placed
@@ -27,6 +28,7 @@ class Job(NamedTuple):
     source: str
     context: Context[Neighbour] = Context()
     known: Mapping[Part, Output] = MappingProxyType({})  # outputs that the model need not be asked for
+    names: tuple[str, ...] = ()  # that an earlier translation dropped
 
 
 class Translated(NamedTuple):
@@ -94,13 +96,25 @@ class Dispatcher:
         return fragments.as_shown(mask, self.setting, translation.removeprefix(mask.head).removesuffix(mask.tail))
 
     def translate(self, jobs: Sequence[Job], on_result: Callable[[], None] = lambda: None) -> list[Translated]:
+        """A sentence that has lost a name is translated once more, with that name among its facts."""
+        done = self._translate(jobs, on_result)
+        if not (self._safeguards and self.setting.model.source.lexicon):
+            return done
+        probes = [dropped_names(own.result.translation, self.mask(own.source), self.setting) for own in done]
+        dropped = enumerate(run_repairs(probes, self.setting.model, self.heartbeat))
+        again = {i: jobs[i]._replace(known=done[i].outputs, names=names) for i, names in dropped if names}
+        for i, translated in zip(again, self._translate([*again.values()], lambda: None), strict=True):
+            done[i] = translated
+        return done
+
+    def _translate(self, jobs: Sequence[Job], on_result: Callable[[], None]) -> list[Translated]:
         """The longest sentences are queued first, so the model works while the others are masked.
 
         A retry is queued at once, so that it shares a batch with the sentences that are still waiting.
         """
         if not jobs:
             return []
-        pending = [_Pending(job, self._attempts(job.source), dict(job.known)) for job in jobs]
+        pending = [_Pending(job, self._attempts(job), dict(job.known)) for job in jobs]
         answered: SimpleQueue[_Pending] = SimpleQueue()
 
         def submit(sentences: Sequence[_Pending]) -> int:
@@ -132,10 +146,10 @@ class Dispatcher:
         """The model's bare outputs, for a caller that will hand those it likes to `translate`."""
         return [self._counted(output) for output in wait_for(self.setting.model.translate(requests), self.heartbeat)]
 
-    def _attempts(self, source: str) -> Attempts:
+    def _attempts(self, job: Job) -> Attempts:
         if self._safeguards:
-            return (yield from attempts.safeguarded(self.mask(source), self.setting))
-        return (yield from attempts.bare(source, self.setting))
+            return (yield from attempts.safeguarded(self.mask(job.source), self.setting, job.names))
+        return (yield from attempts.bare(job.source, self.setting))
 
     def _repaired(self, source: str, result: Result) -> Repair:
         if result.guessed:

@@ -57,15 +57,17 @@ def mask_sentence(
     troubled: Collection[str] = (),
     losses: Mapping[Fact, int] = MappingProxyType({}),
     unused: Mapping[str, int] = MappingProxyType({}),
+    names: tuple[str, ...] = (),
 ) -> Mask:
     """What earlier attempts got wrong is shown another way.
 
     `troubled` holds such protected spans. `losses` and `unused` say for each fact and for each glossary term how many
-    attempts have lacked it.
+    attempts have lacked it. `names` count as facts, though no rule finds them.
     """
     languages, vocabulary = setting.languages, setting.model.source
     head, core, tail = protected.peel(sentence)
-    facts = SourceFacts(sentence, setting.reading, [(term.start, term.end) for term in setting.glossary.find(sentence)])
+    reading = setting.reading._replace(names=names) if names else setting.reading
+    facts = SourceFacts(sentence, reading, [(term.start, term.end) for term in setting.glossary.find(sentence)])
     pieces = with_facts_shown(core, len(head), facts.facts, losses)
     has_forms = whole_text(pieces) != core
     pieces = split(pieces, across_seams(partial(protected.find_hidden, languages=languages), languages.source))

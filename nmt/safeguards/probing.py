@@ -5,6 +5,7 @@ A repair is a generator. It yields probes, receives their log-probabilities, and
 
 from collections.abc import Generator, Sequence
 from itertools import takewhile
+from typing import TypeVar
 
 from nmt.document.spans import Edit, moved
 from nmt.safeguards import fragments
@@ -15,13 +16,16 @@ from nmt.text_model import Heartbeat, TextModel
 
 MARGIN = 0.5  # in nats, by which another wording must beat the first
 
+Outcome = TypeVar("Outcome")
 Probes = list[tuple[str, str]]  # sources and translations, as the model reads them
 Repair = Generator[Probes, list[float], Result]
 
 
-def run_repairs(repairs: Sequence[Repair], model: TextModel, heartbeat: Heartbeat) -> list[Result]:
+def run_repairs(
+    repairs: Sequence[Generator[Probes, list[float], Outcome]], model: TextModel, heartbeat: Heartbeat
+) -> list[Outcome]:
     """The repairs take turns, so that their probes share the model's batches."""
-    results: dict[int, Result] = {}
+    results: dict[int, Outcome] = {}
     scores: dict[int, list[float] | None] = dict.fromkeys(range(len(repairs)))
     while scores:
         probes: dict[int, Probes] = {}

@@ -44,6 +44,7 @@ class Reading(NamedTuple):
 
     languages: LanguagePair
     vocabulary: Vocabulary | None = None  # tells ordinary words from names and acronyms
+    names: tuple[str, ...] = ()  # that were found in another way
 
 
 # Finds the facts that a text clearly states. It is strict, since each of its finds can cause a retry or a warning.

@@ -62,6 +62,8 @@ def read_names(text: str, reading: Reading) -> Iterator[Fact]:
         ):
             start = match.start("name")
             yield _name(text, (start, match.end() if is_given else start + len(words[0])), "person")
+    for name in reading.names:
+        yield from (_name(text, match.span(), "dropped") for match in regex.finditer(rf"\b{name}\b", text))
     yield from _acronyms(text, reading)
     if reading.vocabulary and (lexicon := reading.vocabulary.lexicon):
         # A model that relies on a lexicon tends to drop or to translate the places that the lexicon lacks.
