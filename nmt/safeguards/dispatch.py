@@ -22,6 +22,7 @@ from nmt.text_model import Context, Heartbeat, Neighbour, Output, Request, cance
 
 CACHED_MASKS = 2000  # a sentence's mask is needed again for its neighbours, its emphasis and its markup
 PORTION_CHARACTERS = 25_000  # that are queued at a time; on the CPU they fill more than one batch
+WAITING_PER_RETRY = 8  # retries are queued once no more sentences than this wait for each of them
 
 
 class Job(NamedTuple):
@@ -48,17 +49,21 @@ class _Pending:
     futures: dict[Part, Future[Output]] = field(default_factory=dict)
     result: Result = Result("")  # noqa: RUF009
 
-    def advance(self) -> list[Part]:
-        """Runs the policy until it needs outputs for the parts returned. If there are none, it has its result."""
-        while not (needed := [part for part in dict.fromkeys(self.parts) if part not in self.outputs]):
+    @property
+    def needed(self) -> list[Part]:
+        return [part for part in dict.fromkeys(self.parts) if part not in self.outputs]
+
+    def advance(self) -> bool:
+        """Runs the policy until it needs outputs. If it needs none, it has its result."""
+        while not self.needed:
             try:
                 outputs = [self.outputs[part] for part in self.parts]
                 self.parts = self.attempts.send(outputs) if outputs else next(self.attempts)
             except StopIteration as end:
                 self.result = end.value
-                break
+                return False
             self.first_parts = self.first_parts or self.parts
-        return needed
+        return True
 
     def request(self, part: Part) -> Request:
         return Request(part.text, self.job.context if part.with_context else Context(), part.avoided)
@@ -110,32 +115,36 @@ class Dispatcher:
     def _translate(self, jobs: Sequence[Job], on_result: Callable[[], None]) -> list[Translated]:
         """The longest sentences are queued first, so the model works while the others are masked.
 
-        A retry is queued at once, so that it shares a batch with the sentences that are still waiting.
+        A retry costs several times as much alone as in a batch, so retries are held until few sentences are left.
         """
         if not jobs:
             return []
         pending = [_Pending(job, self._attempts(job), dict(job.known)) for job in jobs]
         answered: SimpleQueue[_Pending] = SimpleQueue()
 
+        def unfinished(sentence: _Pending) -> bool:
+            if not (needs_model := sentence.advance()):
+                on_result()
+            return needs_model
+
         def submit(sentences: Sequence[_Pending]) -> int:
-            """Returns how many of them now wait for the model."""
-            needed = [(sentence, part) for sentence in sentences for part in sentence.advance()]
+            needed = [(sentence, part) for sentence in sentences for part in sentence.needed]
             futures = self.setting.model.translate([s.request(part) for s, part in needed]) if needed else []
             for (sentence, part), future in zip(needed, futures, strict=True):
                 sentence.futures[part] = future
             for sentence in sentences:
-                if sentence.futures:
-                    [*sentence.futures.values()][-1].add_done_callback(partial(lambda s, _: answered.put(s), sentence))
-                else:
-                    on_result()
-            return sum(bool(sentence.futures) for sentence in sentences)
+                [*sentence.futures.values()][-1].add_done_callback(partial(lambda s, _: answered.put(s), sentence))
+            return len(sentences)
 
         with cancelling(future for sentence in pending for future in sentence.futures.values()):
-            waiting = sum(map(submit, _portions(pending)))
+            waiting = sum(submit([*filter(unfinished, portion)]) for portion in _portions(pending))
+            retries: list[_Pending] = []
             while waiting:
-                sentence = answered.get()
-                self._collect(sentence)
-                waiting += submit([sentence]) - 1
+                self._collect(sentence := answered.get())
+                waiting -= 1
+                retries += [sentence] * unfinished(sentence)
+                if waiting <= WAITING_PER_RETRY * len(retries):
+                    waiting, retries = waiting + submit(retries), []
                 self.heartbeat()
         results = run_repairs(
             [self._repaired(s.job.source, s.result) for s in pending], self.setting.model, self.heartbeat
