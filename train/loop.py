@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from nmt.checkpoints.checkpoint import Checkpoint, save_checkpoint
+from nmt.model.adapters import weakened
 from nmt.progress import Report
 from nmt.runtime.graphs import Array
 from train.batches import Batches
@@ -101,4 +102,5 @@ class TrainingLoop:
         if self.trainer.processes.is_main:
             origin = {"step": self.state.step, **figures, "recipe": self.state.recipe}
             manifest = self.checkpoint.manifest.model_copy(update={"origin": origin})
-            save_checkpoint(replace(self.checkpoint, manifest=manifest), self.recipe.output / name)
+            model = weakened(self.checkpoint.model, self.recipe.base.adapter_share if self.recipe.base else 1)
+            save_checkpoint(replace(self.checkpoint, model=model, manifest=manifest), self.recipe.output / name)

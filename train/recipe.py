@@ -91,6 +91,7 @@ class SubwordTraining(Config):
 class Base(Config):
     model: str
     adapter_rank: NonNegativeInt = 0  # 0 trains every weight
+    adapter_share: float = Field(1.0, ge=0, le=1)  # of the new adapters' effect, which the saved bundles keep
     decoder_only: bool = False  # adapt only the final decoder, so that no gradient is computed for the other stacks
     half_precision: bool = False  # store the adapters in 16 bits
     meaning: MeaningLimits | None = None  # in place of the base's, since training can make a model surer of itself

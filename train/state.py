@@ -22,6 +22,7 @@ STATE_VERSION = 1
 CHANGEABLE_KEYS = {
     "output",
     "base.model",
+    "base.adapter_share",
     "context.redo_margin",
     "context.mended",
     "context.checked_with",

@@ -35,6 +35,15 @@ def add_adapters(model: Transformer, rank: int, trained: set[str], *, decoder_on
             model.set_submodule(name, Adapted(projection, rank))
 
 
+def weakened(model: Transformer, share: float) -> Transformer:
+    """A copy of the model whose adapters have only this share of their effect. It shares all other weights."""
+    model = copy.deepcopy(model, {id(weight): weight for weight in model.parameters()})
+    for module in model.modules():
+        if isinstance(module, Adapted):
+            module.widen.weight = nn.Parameter(module.widen.weight.detach() * share)
+    return model
+
+
 def trainable_weights(model: Transformer) -> dict[str, Tensor]:
     return {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
 

@@ -92,7 +92,7 @@ def _insertions(source: str, wanted: Sequence[Mark], found: Sequence[int | None]
     for number, (mark, place) in enumerate(zip(wanted, found, strict=True)):
         if _is_lost_pair(source, wanted, found, number):
             continue
-        earliest = edits[-1].start if edits else 0
+        earliest = edits[-1].end if edits else 0
         # A quotation that began in an earlier sentence holds whole sentences, and so their final marks too.
         if mark.end == len(source) and not mark.opens and began_earlier:
             place = len(bare)
@@ -106,7 +106,9 @@ def _insertions(source: str, wanted: Sequence[Mark], found: Sequence[int | None]
             best, other = (_nearest(places, expected, earliest + bool(edits)) for places in gaps[mark.opens])
             place = best if beside and best is not None and abs(best - expected) <= NEAR * len(bare) else other
         place = max(earliest, len(bare) if place is None else place)
-        edits.append(Edit(place, place, source[mark.start : mark.end]))
+        # A model may write a space before the mark that ends the sentence.
+        spaced = place == len(bare) > earliest and bare.endswith(" ") and not source[mark.start - 1].isspace()
+        edits.append(Edit(place - spaced, place, source[mark.start : mark.end]))
     return edits
 
 

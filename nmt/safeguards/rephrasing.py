@@ -7,11 +7,13 @@ from typing import NamedTuple
 import regex
 
 from nmt.document.sentences import later_starts
+from nmt.document.spans import Edit, edited
 from nmt.languages import scripts
 from nmt.languages.profile import Language
 from nmt.prefilter import Prefiltered
 from nmt.safeguards import casing, slashes
 from nmt.safeguards.clauses import long_clauses, split_to_fit
+from nmt.safeguards.quotation_marks import find_marks
 from nmt.safeguards.setting import Setting
 
 CLAUSE_SHARES = (0.8, 0.45)  # of the sentence's tokens, the most that one part may have
@@ -52,6 +54,9 @@ def forms(text: str, setting: Setting, *, copied: bool) -> list[Form]:
     found.append(Form(fitted(other, setting)))
     if copied:
         found.insert(2, Form(fitted(other if text[-1].isalnum() else text, setting), no_copy=True))
+        # A model may take a quotation for a title. Its marks are put back when the output is restored.
+        if marks := find_marks(text, setting.languages):
+            found.insert(1, usual_form(edited(text, (Edit(mark.start, mark.end, "") for mark in marks)), setting))
     return found
 
 
@@ -76,10 +81,10 @@ def joined(text: str, form: Form, outputs: list[str], setting: Setting) -> str:
     whole = slashes.with_slashes(text, whole, setting.languages) if form.worded else whole
     if text[-1].isalnum():
         return _without_final_mark(whole, setting.languages.target)
-    if form.parts[-1].endswith(".") == text.endswith("."):
+    if form.parts[-1].endswith(".") or not text.endswith("."):
         return whole
     stop = scripts.mark_after(whole, ".")
-    return whole.removesuffix(stop) + stop * text.endswith(".")
+    return whole.removesuffix(stop) + stop
 
 
 def _without_final_mark(text: str, language: Language) -> str:

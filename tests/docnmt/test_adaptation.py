@@ -18,7 +18,7 @@ from tests import tiny
 from tests.docnmt.models.pools import EAGER, model_used, pool_of
 from tests.firefox_files import random_files
 from train import toy
-from train.adaptation import averaging, pairs, plan, run
+from train.adaptation import pairs, plan, run
 from train.trainer import Trainer
 
 
@@ -69,7 +69,7 @@ def test_a_firefox_model_keeps_all_that_serves_with_it(adapt, brief, registry, t
     for seed, pair in enumerate(["en-de", "de-en"]):
         registry.add(pair, random_files(seed=seed))
     assert adapt(None, "first")["base"] == "en-de-firefox"
-    monkeypatch.setattr(averaging, "FIREFOX_SHARE", 0)
+    monkeypatch.setattr(plan, "FIREFOX_SHARE", 0)
     adapt(tmp_path / "first", "second")
 
     names = "en-de-firefox", str(tmp_path / "first"), str(tmp_path / "second")

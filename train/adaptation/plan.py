@@ -32,6 +32,9 @@ LARGE_MODEL, DECODER_ONLY_COST = 150 * 10**6, 0.5
 DOCUMENT_LENGTHS = (1, 1, 2)
 # Everyday passages that need their context. Rehearsing them keeps a model from forgetting either.
 REHEARSED, REHEARSED_LANGUAGES, REHEARSED_SHARE = ("things-1.tsv", "people.tsv"), {"de", "en"}, 0.1
+# Training makes a small model forget other text. Keeping only this share of what it learnt keeps most of the gain, and
+# undoes much of that (Wortsman et al. 2022).
+SHARE, FIREFOX_SHARE = 0.7, 0.5
 VALIDATED_PAIRS, SAVES = 16, 10
 
 Document = Sequence[tuple[str, str]]
@@ -80,7 +83,9 @@ def plan_training(
         "threads": hardware.threads or 0,
         "device": hardware.device.partition(":")[0],
     }
-    own = {"output": folder, "data": data, "base": {"model": base_name, "decoder_only": decoder_only}}
+    share = 1 if decoder_only else FIREFOX_SHARE if base.manifest.model.decoder_layer == "ssru" else SHARE
+    adapters = {"model": base_name, "decoder_only": decoder_only, "adapter_share": share}
+    own = {"output": folder, "data": data, "base": adapters}
     recipe = check(Recipe, overlay(table, own | {"training": training}), "adapter")
     unread = split.unsampled + len(split.training) - len(learnt) - skipped.total()
     return Plan(recipe, learnt, split.skipped + skipped, unread)

@@ -13,12 +13,13 @@ from nmt.checkpoints.bundle import Bundle, open_bundle, read_manifest
 from nmt.checkpoints.catalogue import locate
 from nmt.checkpoints.checkpoint import load_checkpoint
 from nmt.checkpoints.manifest import ADAPTED_FROM, LOST_CHRF
+from nmt.checkpoints.subwords import SHORTLIST, Subwords
 from nmt.errors import InputError
 from nmt.runtime.placement import Hardware
-from train.adaptation.averaging import averaged
 from train.adaptation.output import HELD_OUT, publish, work_folder, write_held_out
 from train.adaptation.pairs import Split, in_words
 from train.adaptation.plan import plan_training
+from train.adaptation.words import shortlist_with
 from train.metrics.bleu_chrf import bleu, chrf, measure
 from train.run import run_training
 
@@ -48,6 +49,7 @@ class Adaptation:
         ancestor = base.manifest.origin.get(ADAPTED_FROM, self.base)
         with work_folder(self.output) as work:
             plan = plan_training(self.split, base, self.base, self.languages, work, self.effort, self.hardware)
+            subwords = base.subwords
             del base  # training loads it again
             logger.info(
                 f"Adapting {self.base} on {len(plan.learnt):,} pairs, and holding out {len(self.split.held_out)}. "
@@ -56,7 +58,10 @@ class Adaptation:
             before = self._translations_before(work)
             run_training(plan.recipe, locate, resume=True)
             trained = work / "last"  # `best` would have been chosen on the held-out pairs
-            bundle = averaged(open_bundle(trained), plan)
+            bundle = open_bundle(trained)
+            if SHORTLIST in subwords.files:
+                shortlist = {SHORTLIST: shortlist_with(plan.learnt, subwords)}
+                bundle = replace(bundle, subwords=Subwords(bundle.subwords.files | shortlist))
             origin = {ADAPTED_FROM: ancestor, "pairs": len(plan.learnt), "step": bundle.manifest.origin["step"]}
             publish(_with_origin(bundle, origin), self.output)
             logger.info("Scoring the new model")

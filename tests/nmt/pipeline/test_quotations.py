@@ -71,12 +71,19 @@ def test_nesting_apostrophes_code_and_sentences_that_stay(pair, text, wanted):
         ('Es ist spät", sagte er.', "It is late, he said.", 'It is late", he said.'),
         ('Es ist "neu" hier.', "It is new here.", "It is new here."),
         ("Er las Faust.", 'He read "Faust".', 'He read "Faust".'),
+        ('Er rief: "Halt!"', 'He called: "Stop! "', 'He called: "Stop!"'),
         ("Er las viel.", 'He read a lot."', "He read a lot."),
         ("\"Ich sage 'Ja' dazu\", rief er.", '"I say yes to it", he called.', '"I say yes to it", he called.'),
     ],
 )
 def test_a_lost_mark_is_put_back_and_a_stray_one_removed(source, output, wanted):
     assert with_marks_of(source, output, LanguagePair.of("de", "en")) == wanted
+
+
+def test_a_quotation_that_the_model_only_copies_is_translated_without_its_marks():
+    translator = copier(lambda text: text if '"' in text else text.replace("We like the red cat", "Wir mögen Katzen"))
+    segment = translator.translate(['Anna: "We like the red cat."'], Options()).segments[0]
+    assert (segment.translation, segment.warnings) == ('Anna: "Wir mögen Katzen."', [])
 
 
 def test_a_doubt_keeps_pointing_at_its_word():
