@@ -56,7 +56,9 @@ def forms(text: str, setting: Setting, *, copied: bool) -> list[Form]:
         found.insert(2, Form(fitted(other if text[-1].isalnum() else text, setting), no_copy=True))
         # A model may take a quotation for a title. Its marks are put back when the output is restored.
         if marks := find_marks(text, setting.languages):
-            found.insert(1, usual_form(edited(text, (Edit(mark.start, mark.end, "") for mark in marks)), setting))
+            parted = (text[mark.start - 1 : mark.start].isalnum() and text[mark.end :][:1].isalnum() for mark in marks)
+            edits = (Edit(mark.start, mark.end, " " * space) for mark, space in zip(marks, parted, strict=True))
+            found.insert(1, usual_form(edited(text, edits), setting))
     return found
 
 

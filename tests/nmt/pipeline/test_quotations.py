@@ -86,6 +86,10 @@ def test_a_quotation_that_the_model_only_copies_is_translated_without_its_marks(
     assert (segment.translation, segment.warnings) == ('Anna: "Wir mögen Katzen."', [])
 
 
+def test_a_copy_whose_mark_parts_two_words_stays_as_it_is():
+    assert copier().translate(["a„Łódź"], Options()).translation == "a„Łódź"
+
+
 def test_a_doubt_keeps_pointing_at_its_word():
     doubt = Doubt(kind="name", message="", translation=((1, 5),))
     segment = Segment(source="“Ann”", translation="“Anne”").with_doubts([doubt])
