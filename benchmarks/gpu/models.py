@@ -49,9 +49,9 @@ def _subwords(*, shortlist: bool) -> Subwords:
     subwords = train_subwords(pairs, SubwordTraining(size=600), encoder_reads_target=False)
     if not shortlist:
         return subwords
-    encode, offsets = subwords.source.encode, len(subwords.source) + 1
+    encode = subwords.source.encode
     links = {(a, b) for pair in pairs for a in encode(pair.source) for b in encode(pair.target)}
-    empty = firefox_shortlist.HEADER.pack(firefox_shortlist.MAGIC, 0, 8, 0, offsets, 0) + bytes(8 * offsets)
+    empty = firefox_shortlist.empty(len(subwords.source), frequent=8)
     return Subwords(subwords.files | {SHORTLIST: firefox_shortlist.extended(empty, links)})
 
 

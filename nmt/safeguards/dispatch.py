@@ -97,8 +97,7 @@ class Dispatcher:
         """A sentence's translation as the model would have written it, with the same stand-ins as in `shown`."""
         if not self._safeguards:
             return translation
-        mask = self.mask(sentence)
-        return fragments.as_shown(mask, self.setting, translation.removeprefix(mask.head).removesuffix(mask.tail))
+        return fragments.translation_as_shown(self.mask(sentence), self.setting, translation)
 
     def translate(self, jobs: Sequence[Job], on_result: Callable[[], None] = lambda: None) -> list[Translated]:
         """A sentence that has lost a name is translated once more, with that name among its facts."""

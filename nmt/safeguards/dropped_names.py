@@ -23,7 +23,7 @@ _CAPITALISED = regex.compile(r"(?<=\b\p{Ll}{4}[^.:!?\"“]{0,80} )\p{Lu}\p{Ll}{2
 def dropped_names(translation: str, mask: Mask, setting: Setting) -> Generator[Probes, list[float], tuple[str, ...]]:
     if not (absent := _absent(translation, mask, setting)[:MAX_NAMES]):
         return ()
-    shown = fragments.as_shown(mask, setting, translation.removeprefix(mask.head).removesuffix(mask.tail))
+    shown = fragments.translation_as_shown(mask, setting, translation)
     rests = (regex.sub(rf" {name}\b", "", mask.text) for name in absent)
     whole, *without = yield [(source, shown) for source in (mask.text, *rests)]
     return tuple(name for name, score in zip(absent, without, strict=True) if whole and score > whole - MARGIN)

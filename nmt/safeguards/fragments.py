@@ -52,6 +52,11 @@ def in_capitals(fragment: str, mask: Mask) -> str:
     return regex.sub(r"\w+", lambda word: word[0] if word[0] in kept else word[0].upper(), fragment)
 
 
+def translation_as_shown(mask: Mask, setting: Setting, translation: str) -> str:
+    """A whole translation as the model would have written it, so without the marker and emoji around it."""
+    return as_shown(mask, setting, translation.removeprefix(mask.head).removesuffix(mask.tail))
+
+
 def as_shown(mask: Mask, setting: Setting, fragment: str) -> str:
     """A part of the sentence or of its translation, with the stand-ins, terms and letter case that the model read."""
     for piece, number in mask.stand_ins.items():

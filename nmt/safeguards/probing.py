@@ -44,8 +44,7 @@ def likeliest(
     source: str, translations: Sequence[str], mask: Mask, setting: Setting
 ) -> Generator[Probes, list[float], int]:
     """The index of the translation that the model prefers. `source` is the sentence as the model is to read it."""
-    cores = (translation.removeprefix(mask.head).removesuffix(mask.tail) for translation in translations)
-    scores = yield [(source, fragments.as_shown(mask, setting, core)) for core in cores]
+    scores = yield [(source, fragments.translation_as_shown(mask, setting, own)) for own in translations]
     if 0 in scores:  # one was too long to be scored
         return 0
     return max(range(len(scores)), key=lambda i: scores[i] + MARGIN * (i == 0))

@@ -42,9 +42,9 @@ class Shortlist:
         return mask
 
 
-def empty(source_size: int) -> bytes:
-    """A file without candidates, to be extended."""
-    return HEADER.pack(MAGIC, 0, 0, 0, source_size + 1, 0) + bytes(8 * (source_size + 1))
+def empty(source_size: int, frequent: int = 0) -> bytes:
+    """A file without candidates, to be extended. It always allows the first `frequent` target ids."""
+    return HEADER.pack(MAGIC, 0, frequent, 0, source_size + 1, 0) + bytes(8 * (source_size + 1))
 
 
 def links(content: bytes) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
