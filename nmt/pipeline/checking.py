@@ -76,8 +76,7 @@ def meaning_evidence(
         if max(len(source), len(translation)) > MAX_CHUNK or setting.model.count_tokens(source) > limit:
             too_long.append(piece)
         elif (mask := mask_sentence(source, setting)).translatable:
-            core = translation.removeprefix(mask.head).removesuffix(mask.tail)
-            shown = " ".join(fragments.as_shown(mask, setting, core).split())
+            shown = " ".join(fragments.translation_as_shown(mask, setting, translation).split())
             cases[piece] = Case(mask.text, shown, shown)
     evidence = _scorer(legs).evidence([*cases.values()], heartbeat)
     return dict.fromkeys(too_long) | dict(zip(cases, evidence, strict=True))
