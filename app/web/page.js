@@ -147,6 +147,7 @@ async function openFiles(files) {
 }
 
 async function loadTerms(kind, file) {
+  await listed; // terms belong to a direction
   const loaded = await loadFile(kind, file);
   showNotice(loaded, session.review && offer("Translate again with it", translate));
   // What was loaded belongs to this direction, and so does the offer.
@@ -271,4 +272,4 @@ document.addEventListener("keydown", (event) => {
 
 history.scrollRestoration = "manual";
 const restored = restore();
-attempt(loadDirections);
+const listed = attempt(loadDirections);

@@ -182,6 +182,17 @@ def test_a_glossary_is_typed_or_loaded_and_belongs_to_its_direction(blank):
     expect(page.locator(TARGETS)).to_contain_text(["Leuchte", "Tafel"])
 
 
+def test_a_glossary_that_is_loaded_before_the_languages_have_come_waits_for_them(blank):
+    page, held = blank, []
+    page.route("**/models", lambda route: held.append(route), times=1)
+    with page.expect_request("**/models"):
+        page.goto("/")
+    show_options(page)
+    pick(page, "terms.tsv", b"lamp\tLeuchte", "Load a glossary file")
+    held[0].continue_()
+    expect(page.locator("#glossary-files")).to_contain_text("lamp → Leuchte")
+
+
 def test_a_text_in_the_target_language_gets_a_note_and_an_offer_to_turn_the_direction(blank):
     page, text = blank, "Wir haben gestern auch einen schönen Tisch gefunden."
     offer(page, BOTH_WAYS)
@@ -336,8 +347,8 @@ def test_languages_are_searched_and_recent_ones_come_first(blank):
     assert request.value.post_data_json.items() >= {"target_lang": "fr", "formality": "auto"}.items()
     finished(page)
     page.reload()
-    language(page, "Target").focus()
-    press(page, "ArrowDown")
+    expect(language(page, "Target")).to_be_enabled()  # unlike a click, the focus does not wait for this
+    language(page, "Target").press("ArrowDown")
     expect(options).to_contain_text(["French", "Arabic", "Chinese (Traditional)", "German"])
     page.keyboard.type("japa")
     expect(options).to_have_text("This server has no model from English into “japa”.")
