@@ -37,6 +37,7 @@ class Int8Attention(nn.Module):
         for part, (mean, step) in ((self.key, keys), (self.value, values)):
             rescale(part, outputs=1 / step, shift=-mean / step)
         rescale(self.output, inputs=values.step / WEIGHT_LEVELS, shift=self.output.weight @ values.mean)
+        inputs[self.output] = (inputs[self.output] - values.mean) / values.step * WEIGHT_LEVELS
         rescale(self.query, outputs=keys.step * plain.scale)
         self._query_step = float(self.query(inputs[self.query]).abs().max()) / LEFT_RANGE + 1e-12
 

@@ -38,6 +38,13 @@ def scaled_product(
     return cast(Tensor, _ScaledProduct.apply(left, right, step, scales, zero, *more))  # type: ignore[no-untyped-call]
 
 
+def requantized_product(left: Tensor, right: Tensor, step: float, scales: Tensor, bias: Tensor) -> Tensor:
+    """round((left - MIDDLE) @ right * step * scales + bias) in uint8, for left [M, W]. Its clamp is a ReLU."""
+    whole_bias = (bias / (step * scales)).round().int()
+    arguments = left, right, torch.tensor(step), scales, whole_bias
+    return cast(Tensor, _RequantizedProduct.apply(*arguments))  # type: ignore[no-untyped-call]
+
+
 def _typed(result: Any, like: Any, dtype: torch.dtype) -> Any:
     """The tracer must know each result's type and rank."""
     return result.setType(like.type().with_dtype(dtype).with_sizes([None] * like.type().dim()))
@@ -78,3 +85,17 @@ class _ScaledProduct(torch.autograd.Function):
         more = [graph.op("Constant", value_t=torch.tensor(0, dtype=torch.int8)), *bias] if bias else []
         product = graph.op("com.microsoft::MatMulIntegerToFloat", left, right, step, scales, zero, *more)
         return _typed(product, left, torch.float32)
+
+
+class _RequantizedProduct(torch.autograd.Function):
+    @staticmethod
+    def forward(_context: Any, left: Tensor, right: Tensor, step: Tensor, scales: Tensor, bias: Tensor) -> Tensor:
+        return (((left.float() - MIDDLE) @ right.float() + bias) * step * scales).round().clamp(0, 255).byte()
+
+    @staticmethod
+    def symbolic(graph: Any, left: Any, right: Any, step: Any, scales: Any, bias: Any) -> Any:
+        zeros = torch.zeros(scales.type().sizes(), dtype=torch.int8)
+        constants = torch.tensor(MIDDLE).byte(), zeros, torch.tensor(1.0), torch.tensor(0).byte()
+        middle, centre, one, zero = (graph.op("Constant", value_t=constant) for constant in constants)
+        product = graph.op("com.microsoft::QGemm", left, step, middle, right, scales, centre, bias, one, zero)
+        return _typed(product, left, torch.uint8)

@@ -95,7 +95,7 @@ class ListedStep(Step):
         own, first = Selection(*listed), len(self.common_ids)
         integers, size = self.common.quantized(states * self.vocabulary.output_scale)
         products = integer_product(predicted.unpack(integers), own.weight).float()
-        logits = (products - own.offsets) * own.scales * predicted.unpack(size) + own.bias
+        logits = (products - own.offsets) * own.scales * (predicted.unpack(size) if size.dim() else size) + own.bias
         log_probs = torch.cat([self.common.product(integers, size), predicted.pack(logits)], 2).log_softmax(-1)
         best, places = top_k_by_blocks(log_probs, count)
 

@@ -22,7 +22,7 @@ from nmt.errors import ModelError
 
 logger = logging.getLogger(__name__)
 
-EXPORTER_VERSION = 10  # raise it when the same model would give a different export
+EXPORTER_VERSION = 11  # raise it when the same model would give a different export
 LOGGED = "log: "  # marks the exporting process's log lines; the rest of its output is an error message
 
 

@@ -5,7 +5,9 @@ import pytest
 import torch
 
 import docnmt
+from export.int8.fixed import FixedFeedForward, FixedLinear, is_steady
 from export.int8.linear import Int8Linear
+from export.int8.model import int8_model
 from export.int8.output import top_k_by_blocks
 from export.int8.shortlist import with_common_ids
 from nmt.checkpoints.catalogue import CATALOGUE, listed_pieces
@@ -23,9 +25,18 @@ def exported(model, tmp_path):
     return pool.translator().engine, difference
 
 
-@pytest.mark.parametrize("system", ["concat", "inside-gate", "outside", "cascade-full", "ssru", "ssru-cascade"])
+def stored_in_int8():
+    """A model whose matrices have one step each, as those of a Firefox model do."""
+    model = talkative("ssru")
+    for weight in (weight.data for weight in model.model.parameters() if weight.dim() == 2):
+        step = weight.abs().max() / 127
+        weight.copy_((weight / step).round() * step)
+    return model
+
+
+@pytest.mark.parametrize("system", ["concat", "inside-gate", "outside", "cascade-full", "ssru", "ssru-cascade", "int8"])
 def test_an_export_is_close_to_its_model_and_the_same_in_any_batch(tmp_path, monkeypatch, system):
-    model = talkative(system)
+    model = stored_in_int8() if system == "int8" else talkative(system)
     engine, difference = exported(model, tmp_path)
     assert difference < 0.03
     inputs, limits = tiny.inputs(model), [17, 3, 14, 9, 12]
@@ -90,6 +101,19 @@ def test_a_banned_token_is_never_written(tmp_path):
     for given in (tiny.inputs(tiny.checkpoint())[:1], tiny.inputs(tiny.checkpoint())):
         scores = [future.result() for future in engine.score([(own, banned[:3]) for own in given])]
         assert max(log_prob for own in scores for log_prob in own.log_probs[:-1]) < -1e4
+
+
+def test_only_a_model_that_came_in_int8_gets_fixed_scales():
+    fixed = {FixedLinear, FixedFeedForward}
+    assert fixed <= {type(module) for module in int8_model(stored_in_int8()).modules()}
+    assert not fixed & {type(module) for module in int8_model(talkative("ssru")).modules()}
+
+
+def test_one_outsized_token_rules_out_a_fixed_scale():
+    seen = torch.randn(200, 64, generator=torch.Generator().manual_seed(0))
+    assert is_steady(seen)
+    seen[7] *= 10
+    assert not is_steady(seen)
 
 
 def test_weights_that_were_int8_before_are_kept_exactly():

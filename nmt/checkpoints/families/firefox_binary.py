@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 VERSION = 1
 FLOAT32, INT8 = 0x404, 0x4101  # int8 data is followed by the float32 that it was multiplied by
 SETTINGS = "special:model.yml"
-ACTIVATION_SCALE = "_QuantMultA"  # ends the names of fixed activation scales, which we have no use for
+ACTIVATION_SCALE = "_QuantMultA"  # ends the names of fixed activation scales, which an export measures for itself
 MAX_ITEMS, MAX_SETTINGS_BYTES = 10_000, 65_536
 ALIGNMENT = 256  # bytes; an item's data is padded to a multiple of this
 
