@@ -42,7 +42,7 @@ class TranslationService:
         others += entries_bytes(options.glossary, options.memory, options.corrections)
         room.reserve(others + document_bytes(survey, options.format))
         source = submission.parse()
-        if isinstance(source, Document):  # only now is the text of a PDF, a sheet or a catalogue known
+        if isinstance(source, Document):  # only now is the text of a PDF or a catalogue known
             survey = replace(survey_text(words(source, with_repeats=options.separate_repeats)), signs=0)
             if not accepted:
                 self._check_ends(survey)

@@ -19,6 +19,8 @@ from benchmarks.load import timed
 from benchmarks.server import Refused, Server, megabytes, peak_megabytes, serving
 from nmt.runtime.cores import usable_cores
 from tests.nmt.formats.docx.word_files import docx_bytes, paragraph, run
+from tests.nmt.formats.pdf.pdf_files import lines, pdf
+from tests.nmt.formats.xlsx.excel_files import xlsx_bytes
 
 SENTENCE = "The parts for order {} leave the warehouse on Monday, and the driver calls you before he arrives. "
 CUE = "1\n00:00:01,000 --> 00:00:02,000\nIt is new.\n\n"
@@ -33,6 +35,9 @@ TOO_LARGE: dict[str, Callable[[], str | bytes]] = {
     "5,100,000 characters.docx": lambda: docx_bytes(paragraph(run(SENTENCE)) * 53_000),
     "500,001 runs.docx": lambda: docx_bytes(paragraph(run("a") * 100) * 5001),
     "2,000,000 empty paragraphs.docx": lambda: docx_bytes("<w:p/>" * 2_000_000),
+    "210,000 cells.xlsx": lambda: xlsx_bytes({f"A{row}": f"Item {row}" for row in range(1, 210_001)}, inline=True),
+    "5,400,000 characters.pdf": lambda: pdf(*[lines(40, 40, [SENTENCE] * 60)] * 900),
+    "100,001 messages.json": lambda: json.dumps([f"It is new {number}" for number in range(100_001)]),
 }
 
 

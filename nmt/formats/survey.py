@@ -11,7 +11,7 @@ from itertools import islice
 from nmt.errors import LimitError
 from nmt.formats.archive import MAX_ELEMENTS, MAX_XML_BYTES, Archive
 from nmt.formats.encoding import is_binary
-from nmt.formats.office.walk import MAX_INLINES
+from nmt.formats.office.walk import MAX_INLINES, has_letters
 from nmt.formats.registry import MAX_CHARACTERS, Format, file_format, file_text
 from nmt.formats.signs import count_signs
 
@@ -24,6 +24,7 @@ _MESSAGE_END = re.compile(_STOP)  # in subtitles and catalogues, most lines hold
 
 _UNREAD = re.compile(r"<(script|style|w:instrText|w:delText)\b(?:[^<]++|<(?!/\1))*+|<!--(?:[^-]++|-(?!->))*+", re.I)
 _PARAGRAPH = re.compile(r"<(?:/(?:[wa]:p|si|text:[ph])>|(?:p|li|t[dh]|h[1-6]|div|d[dt]|[wa]:br|br)\b[^<>]*+>)")
+_CELL_TEXT = re.compile(r"<is><t\b[^<>]*+>([^<]*+)")  # that a sheet holds itself; equal ones are translated once
 _TAG = re.compile(r"<[^<>]*+>")
 
 
@@ -56,9 +57,10 @@ def survey_file(content: bytes, format: Format, encoding: str | None = None) -> 
 
 def _survey_archive(archive: Archive) -> Survey:
     """Counting stops at the limits on XML. Only the cells of a sheet may go past those, and they cost no memory."""
-    total, runs, elements = Survey(), 0, 0
+    total, runs, elements, cells = Survey(), 0, 0, set[str]()
     for piece in (piece for name in archive.names for piece in _markup(archive, name)):
-        text = _without_tags(piece) if _PARAGRAPH.search(piece) else ""
+        cells |= (new := set(_CELL_TEXT.findall(piece)) - cells)
+        text = _without_tags(piece) if _PARAGRAPH.search(piece) else "\n".join(filter(has_letters, new))
         tags = piece.count("<") - piece.count("</")
         elements += tags
         total += Survey(len(piece), tags + piece.count("="), len(text.replace("\n", "")), _count(_PLAIN_END, text))

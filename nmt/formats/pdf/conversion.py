@@ -44,7 +44,11 @@ class _Conversion:
         self._has_images, self._picture_bytes = False, 0
 
     def run(self) -> Content:
-        pages = [self._page(number) for number in range(1, self._reader.page_count + 1)]
+        numbers = range(1, self._reader.page_count + 1)
+        for number in numbers:
+            self._start_step()
+            self._reader.count(number)
+        pages = list(map(self._page, numbers))
         self._start_step()
         words = [word for page in pages for line in lines_of(page.items) for word in line.words]
         self._check_text(words)

@@ -5,6 +5,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from typing import cast
 
@@ -61,11 +62,15 @@ class Reader:
         is_encrypted = raw.FPDF_GetSecurityHandlerRevision(self._pdf) >= 0  # with an empty password
         self.is_damaged = not is_encrypted and _has_broken_stream(content)
         self.has_fields = False
-        self._characters = 0
+        self._characters: dict[int, int] = {}  # by page
         self._frames: dict[int, tuple[int, bool]] = {}  # by page: the angle of its text, and whether it is mirrored
 
+    def count(self, number: int) -> None:
+        """Count a page towards the limit, in a twentieth of the time that reading takes. Pages are numbered from 1."""
+        with closing(self._page(number)) as page:
+            self._count(number, page.get_textpage().count_chars())
+
     def read(self, number: int) -> Sheet:
-        """Pages are numbered from 1."""
         page = self._page(number)
         annotations, links = list(_annotations(page)), list(read_links(page))
         if any(kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP) for kind, _ in annotations):
@@ -74,9 +79,7 @@ class Reader:
             page.close()
             page = self._page(number)
         glyphs = Glyphs(page, links)
-        self._characters += len(glyphs)
-        if self._characters > MAX_CHARACTERS:
-            raise LimitError(f"The PDF has more than the limit of {MAX_CHARACTERS:,} characters. Split it up.")
+        self._count(number, len(glyphs))  # now with its fields
         glyphs.read()
         letters = {angle: sum(len(word.text) for word in words) for angle, words in glyphs.words.items()}
         angle = max((page.get_rotation(), 0, 90, 180, 270), key=lambda angle: letters.get(angle, 0))
@@ -133,6 +136,11 @@ class Reader:
             image.save(file, "PNG" if image.getcolors(4096) else "JPEG", quality=85)  # a photograph has more colours
             yield file.getvalue()
         page.close()
+
+    def _count(self, number: int, characters: int) -> None:
+        self._characters[number] = characters
+        if sum(self._characters.values()) > MAX_CHARACTERS:
+            raise LimitError(f"The PDF has more than the limit of {MAX_CHARACTERS:,} characters. Split it up.")
 
     def _page(self, number: int) -> pdfium.PdfPage:
         try:

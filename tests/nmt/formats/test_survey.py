@@ -20,6 +20,7 @@ FIELD = run_of("<w:instrText>ADDIN A. B. C.</w:instrText>")
         ("html", b"<script>a. b. c</script>\n<p>It is\n<b>new</b>. Go.</p>\n<ul><li>One<li>Two<br>Three</ul>"),
         ("docx", docx_bytes("".join(paragraph(run(f"It is {n}0. "), FIELD, run("Go.")) for n in range(1000, 3000)))),
         ("xlsx", xlsx_bytes({"A1": "Price", "A2": "It is new. Go."})),
+        ("xlsx", xlsx_bytes({"A1": "Price", "A2": "It is new. Go.", "A3": "Price", "A4": "0012"}, inline=True)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

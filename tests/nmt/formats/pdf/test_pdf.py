@@ -13,7 +13,7 @@ from docx.shared import Cm
 
 from nmt.errors import InputError, LimitError
 from nmt.formats.document import Outcome, plain_text
-from nmt.formats.pdf import parse_pdf, process
+from nmt.formats.pdf import parse_pdf, process, reader
 from nmt.formats.registry import parse_file
 from nmt.results import Options
 from tests.copier import copier
@@ -83,6 +83,13 @@ def test_a_file_that_unpacks_past_the_memory_is_refused(monkeypatch):
     content = b"".join([*(packer.compress(b" " * 2**20) for _ in range(150)), packer.flush()])
     with pytest.raises(LimitError, match="200 MB of memory"):
         parse_pdf(pdf(content))
+
+
+def test_too_many_characters_are_refused_before_any_page_is_laid_out(monkeypatch):
+    monkeypatch.setattr(reader, "MAX_CHARACTERS", 2 * len(LINE))
+    monkeypatch.setattr(reader.Reader, "read", lambda *_: pytest.fail("A page was read."))
+    with pytest.raises(LimitError, match="70 characters"):
+        parsed(pdf(PAGE, PAGE, PAGE))
 
 
 def test_a_page_that_takes_too_long_is_refused(monkeypatch):
