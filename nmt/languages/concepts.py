@@ -11,9 +11,9 @@ class Concept(NamedTuple):
     word: str = ""  # the way in which we write it, if one word serves in any sentence
 
 
-# A bound before a number must be kept, as must a negation or a failure.
+# A bound before a number must be kept, as must a negation, a failure or an exception.
 BOUNDS = {"at_most", "at_least", "more_than", "less_than"}
-NEGATIONS = {"negation", "failure"}
+NEGATIONS = {"negation", "failure", "unless"}
 SURCHARGES = {"plus"}  # without it, a price would seem to be complete
 
 # These may be paraphrased freely, but must not turn into their opposites.

@@ -128,6 +128,7 @@ class Commands:
     articles: Words = frozenset()  # in small letters
     infinitive: Pattern = NEVER  # the end of a label that may be a verb, and so cannot serve as an object
     as_object: Callable[[str], str] = str  # a noun phrase in the case that such a verb takes
+    mended: Callable[[str], Iterable[tuple[int, int, str]]] = lambda _: ()  # edits for a model's faulty imperatives
 
 
 @dataclass(frozen=True)

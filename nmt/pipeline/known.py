@@ -1,7 +1,7 @@
-"""The translations that are known without a model: those of a memory, and then set phrases."""
+"""The translations that are known without a model: those of a memory, and then streets and set phrases."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from nmt.bilingual.index import Index
@@ -9,6 +9,7 @@ from nmt.languages.pair import LanguagePair
 from nmt.pipeline.recall import Recall
 from nmt.pipeline.set_phrases import Parts, SetPhrases
 from nmt.results import Options, Segment
+from nmt.safeguards.facts.names import is_street
 
 
 class KnownDocument(NamedTuple):
@@ -34,7 +35,11 @@ class Known:
         self._recall, by_document = Recall([*own, *memories], languages), []
         for sentences, symbols, is_informal in documents:
             phrases = SetPhrases(languages, options.glossary, is_informal)
-            by_document.append([_Sentence(text, phrases.parts(text), phrases, symbols) for text in sentences])
+            parts = (
+                Parts(text, text) if is_street(text, following, languages) else phrases.parts(text)
+                for text, following in pairwise([*sentences, ""])
+            )
+            by_document.append([_Sentence(*both, phrases, symbols) for both in zip(sentences, parts, strict=True)])
         self.for_model = [[sentence.parts.text for sentence in document] for document in by_document]
         self._sentences = list(chain.from_iterable(by_document))
         self._unrestored = iter(self._sentences)

@@ -1,10 +1,10 @@
-"""Editing a document's translations so that they keep one register, and the spelling of the target's variant.
+"""Editing a document's translations for sound imperatives, one register, and the spelling of the target's variant.
 
 The edits follow the rules of the target's profile and ask no model, so they serve every model alike. They depend only
 on the source and on the segments so far, which makes them the same for any sections and for a job that is resumed.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -20,6 +20,8 @@ from nmt.pipeline.segments import with_edits
 from nmt.results import Doubt, Options, Segment
 from nmt.safeguards.pieces import across_seams
 from nmt.safeguards.protected import find_hidden, find_identifiers
+
+Changes = Iterable[tuple[int, int, str]]
 
 OTHER_REGISTER = "This could not be made {}. Check how it addresses the reader."
 _CHUNK = regex.compile(r"""["'„“‘‚«»]?\w+(?:[-=:/]\w+)*["'“”‘’«»]?""")  # a word, with what binds it to code
@@ -45,11 +47,14 @@ class Style:
         return self.register == "informal"
 
     def styled(self, segment: Segment) -> Segment:
+        if segment.origin == "model":
+            segment = self._corrected(segment, self._languages.target.commands.mended, ())
         quoted = self._speech.ranges(segment.translation) if self._rewrite and self._is_auto else []
         if segment.origin != "model":
             return segment
         may_change = self._rewrite and self._languages.target.addressing.may_address(segment.translation)
-        return self._respelled(self._in_register(segment, quoted) if may_change else segment)
+        segment = self._in_register(segment, quoted) if may_change else segment
+        return self._corrected(segment, self._respell, self._terms) if self._respell else segment
 
     @cached_property
     def _group(self) -> bool:
@@ -84,11 +89,10 @@ class Style:
         is_plural = register == "informal" and self._is_auto and whole_words(source.plural).search(segment.source)
         return clues._replace(places={**clues.places, "group": [0]}) if self._group or is_plural else clues
 
-    def _respelled(self, segment: Segment) -> Segment:
-        if not (self._respell and any(self._respell(segment.translation))):
+    def _corrected(self, segment: Segment, find: Callable[[str], Changes], terms: Iterable[str]) -> Segment:
+        if not any(find(segment.translation)):
             return segment
-        text = _hidden(segment.translation, self._kept(segment, self._terms))
-        return _edited(segment, self._respell(text))
+        return _edited(segment, find(_hidden(segment.translation, self._kept(segment, terms))))
 
     def _kept(self, segment: Segment, terms: Iterable[str]) -> Iterator[Range]:
         """Protected spans, these terms in any inflection, and what the translation has copied from its source."""
@@ -101,7 +105,7 @@ class Style:
         yield from _copies(segment.source, text)
 
 
-def _edited(segment: Segment, changes: Iterable[tuple[int, int, str]]) -> Segment:
+def _edited(segment: Segment, changes: Changes) -> Segment:
     """A doubt that quotes a word gets its new form, and one about a word that is gone loses that range."""
     if not (edits := [Edit(*change) for change in changes]):
         return segment

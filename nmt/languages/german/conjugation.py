@@ -48,8 +48,8 @@ _PLURALS = {third: infinitive for infinitive, (third, _, _) in _STRONG.items()} 
 _WEAK = re.compile(r"(?:antragen|auftragen|anlassen|handhaben|gleiten|vollmachten)$")  # as in "beantragen"
 _ONSET = r"(?:[bdfgkp][lr]?|[cjlmnrsvwh]|ch|sch[lmnrw]?|s[pt][lr]?|pf[lr]?|tr?|zw?|kn|qu)?[aeiouäöü]\w{2,}"
 _PARTICLE = re.compile(
-    r"(?!antwort|angel|einig|zuck|zurr|beich|bein|beiß|mitt[el]|hinder|herrsch|ank|umfass|umgeb|umgeh"
-    r"|durchsuch|durchlauf|abonn|an[aino]\w*ieren|absolv|absorb|abstrah|dar[bf]|festig|weger)"
+    r"(?!antwort|angel|einig|zuck|zurr|beich|bein|beiß|mitt[el]|hin[dt]er|herrsch|ank|umfass|umgeb|umgeh"
+    r"|durchsuch|durchlauf|abonn|an[aino]\w*ieren|antizip|absolv|absorb|abstrah|dar[bf]|festig|weger)"
     r"(zusammen|zurück|zurecht|entgegen|gegenüber|(?:her|hin)(?:unter|über|aus|auf|ein|an|zu|vor)?|voraus|voran|weiter"
     r"|wiederher|bereit(?!e[nt]$)|bekannt|sicher(?!n)|fertig(?!en$)|statt|nieder|durch|fest|frei|fort|hoch|nach|teil|fern"
     rf"|still|kurz|gut|dar|los|weg|auf|aus|bei|ein|mit|vor|ab|an|um|zu)(?={_ONSET})"
@@ -65,7 +65,7 @@ _AUXILIARY = re.compile(
 _NO_VERB = r"(?:d(?:er|ie|as|e[mns])|[dkms]?ein\w*|unser\w*|alle\w*|diese\w*)\b"
 # A comma or a conjunction in a list of nouns does not end a clause.
 _CLAUSE_END = re.compile(
-    rf"\s*(?:[;–—]|:(?!\d)|,(?!\d| [A-ZÄÖÜ]| {_NO_VERB} (?:\w+ )?[A-ZÄÖÜ]\w+(?:,| und| oder))|[.!?…]*\W*$"
+    rf"\s*(?:[;–—]|:(?!\d)|,(?!\d| [A-ZÄÖÜ]| {_NO_VERB} (?:\w+ )?[A-ZÄÖÜ]\w+(?:,| und| oder))|(?:[.!?…]\W*)?$"
     rf"| (?:und|oder) (?!{_NO_VERB})(?:[a-zäöü]+ )(?![A-ZÄÖÜ](?!ie\b)))"
 )
 
@@ -126,8 +126,13 @@ def has_auxiliary(before: str, after: str) -> bool:
     )
 
 
+def clause_length(after: str) -> int:
+    """How far a verb's clause goes on in the text after the verb."""
+    return next(_CLAUSE_END.finditer(after)).start()
+
+
 def particle_end(after: str, particle: str) -> int | None:
-    clause = after[: next(_CLAUSE_END.finditer(after)).start()]
+    clause = after[: clause_length(after)]
     if particle:
         return len(clause) if clause.endswith(f" {particle}") else None
     last = clause.rpartition(" ")[2]
@@ -164,7 +169,7 @@ def with_verb(sentence: str, term: str) -> str:
     is_noun = stem.istitle() and (re.search(r"\w $", before) or re.match(r" (?:de[rs]|von|eine[rs]) ", after))
     if not verb.particle or is_noun or (_ends_clause(after) and len(before.split()) != 1):
         return before + cased_like(stem, verb.particle + written) + after
-    end = next(_CLAUSE_END.finditer(after)).start()
+    end = clause_length(after)
     return f"{before}{cased_like(stem, written)}{after[:end]} {verb.particle.strip()}{after[end:]}"
 
 

@@ -7,6 +7,7 @@ import regex
 from nmt.languages.concepts import Concept
 from nmt.languages.german.addressing import ADDRESSING
 from nmt.languages.german.inflection import GermanInflection
+from nmt.languages.german.particles import misplaced_particles
 from nmt.languages.profile import (
     Commands,
     ContextWords,
@@ -35,10 +36,11 @@ _NEGATIVE = (
     r"|ausgeschl|\bil?leg"
 )
 _STREET = r"(?:[Ss]tra(?:ß|ss)e|[Ss]tr\.|[Ww]eg|[Pp]latz|[Aa]llee|[Gg]asse|[Rr]ing|[Dd]amm|[Uu]fer|[Cc]haussee)"
+_BEFORE_TOWN = r"\p{Lu}\p{Ll}+ \d{1,3} ?[a-z]?(?=, (?:[ACD]H?-)?\d{4,5} \p{Lu})"
 # On its own, such a line is an address only if it names a landmark. `Im Kapitel 3` is none.
 _STREET_AFTER_PREPOSITION = (
     r"(?:[AI]m|Zu[mr]|Beim|(?:An|Auf|Bei|Hinter|In|Unter|Vor) de[mnr]) (?:\p{Lu}\p{Ll}+en )?"
-    r"(?:\p{Lu}\p{Ll}+ \d{1,3} ?[a-z]?(?=, (?:[ACD]H?-)?\d{4,5} \p{Lu})"
+    rf"(?:{_BEFORE_TOWN}"
     r"|(?=\p{Lu})(?i:\p{L}*(?:markt|hof|berg|bach|wald|park|see|hafen|garten|graben|kirche|mühle|brücke|ufer|anger|wiesen?"
     r"|linden?|eichen?|dorf|tal|weiher|teich|brunnen|rathaus|schloss|burg|dom|kamp|heide|gewerbegebiet|damm|deich)"
     r"|\p{L}{3,}(?:platz|tor|weg)|hang|wall|ring|aue)(?<![Kk]apital|[Qq]uartal|[Pp]ortal) \d{1,3} ?[a-z]?$)"
@@ -200,6 +202,11 @@ PROFILE = Language(
             r"nicht(?! nur| zuletzt| selten| mehr als| weniger| wahr| allein| erst)|nie(?:mals)?|kein(?:e[mnrs]?)?",
             _NEGATIVE,
         ),
+        "unless": Concept(
+            "es sei denn",
+            r"\b(?:außer|ohne|nur|erst|bis|sonst|ausgenommen)\b|vorbehalt|andernfalls"
+            r"|\b(?:wenn|falls|sofern|soweit|solange|sollten?)\b.{0,120}\b(?:nicht|kein|nie)",
+        ),
         "departure": Concept("abfahrt|abflug|abreise", "abf[aäl]|abreis", "Abfahrt"),
         "arrival": Concept("ankunft|anreise", "an(?:ge)?komm|anreis", "Ankunft"),
         "buyer": Concept("käufer(?:s|n|in)?", r"\bk[aä]uf|erwerb|kund", "Käufer"),
@@ -257,6 +264,7 @@ PROFILE = Language(
         articles=words("der die das ein eine"),
         infinitive=r"(?:en|[lr]n)$|^Rückgängig$|^Zu",
         as_object=lambda text: regex.sub(r"^(\p{Lu}\p{Ll}+e)r(?= \p{Lu}[\w-]+$)", r"\1n", text),
+        mended=misplaced_particles,
     ),
     context=ContextWords(
         optional_words=words("der die das dem den des ein eine einem einen einer eines"),
@@ -299,7 +307,7 @@ PROFILE = Language(
         **dict.fromkeys(words("AGB BRD DDR EDV GAU HBF KFZ LKW MEZ ÖPNV PKW PLZ SMS UHR USA WLAN"), ""),
     },
     address=rf"(?:\p{{Lu}}[\w-]+er |(?:\p{{Lu}}\w+-)+|\p{{Lu}}\p{{Ll}}+){_STREET} \d{{1,3}} ?[a-z]?(?![.,]?\d| \p{{L}})"
-    rf"|(?<=^|, ){_STREET_AFTER_PREPOSITION}"
+    rf"|(?<=^|, )(?:{_STREET_AFTER_PREPOSITION}|(?:Alte|Neue|Große|Kleine|Lange|Hohe|Obere|Untere)[rs]? {_BEFORE_TOWN})"
     rf"|(?<=^|, )(?:[ACD]H?-\d{{4,5}}|(?!\d+00 )\d{{5}}) {_TOWN}(?=$|[,.])",
     # Every noun has a capital, but one without an article after a preposition of place is mostly a name. A long word
     # is more likely a compound, and one that ends in s a genitive or a plural.

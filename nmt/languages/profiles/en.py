@@ -139,6 +139,12 @@ PROFILE = Language(
             r"|no(?= \p{L})(?! more| less| matter| doubt)",
             _NEGATIVE,
         ),
+        "unless": Concept(  # a word for word translation puts `because` before it
+            "(?<!because,? )unless",
+            r"(?<!because,? )except|\b(?:save|until|only|without|barring)\b"
+            r"|\b(?:if|provided|long as)\b.{0,120}(?:\bnot?\b|n['’]t\b)",
+            "unless",
+        ),
         "departure": Concept("departures?", "depart|leav|take-?off", "departure"),
         "arrival": Concept("arrivals?", "arriv", "arrival"),
         "buyer": Concept("buyers?|purchasers?", "buy|purchas|customer", "buyer"),

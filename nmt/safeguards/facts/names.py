@@ -20,6 +20,7 @@ from nmt.safeguards.facts.fact import Fact, Reading, Value, any_of
 
 MIN_TRANSCRIBED = 6  # letters; a name this long still counts if only its transcription differs
 MAX_COMPANY_WORDS = 5
+MAX_ADDRESS = 100  # characters of a street and its town
 
 _NAME = r"\p{Lu}(?:['’]\p{Lu})?\p{Ll}++(?:-?\p{Lu}\p{Ll}++)*+(?![\w-])"
 _SAINT = r"(?:San|Sant[ao]|São|Sankt|Saint|St\.?)"  # makes a given name part of a place's name
@@ -71,6 +72,13 @@ def read_names(text: str, reading: Reading) -> Iterator[Fact]:
             if not lexicon.knows(match[0]):
                 is_rare = reading.vocabulary.rarity(match[0])[0] > 1  # a single subword is probably a common word
                 yield Fact("name", "place", match.span(), (_spellings(match[0]),), match[0] * is_rare)
+
+
+def is_street(line: str, next_line: str, languages: LanguagePair) -> bool:
+    """Some streets have a name that only the town after them tells from other words."""
+    if not (any(map(str.isdigit, next_line[:4])) and len(line) + len(next_line) < MAX_ADDRESS):
+        return False
+    return (0, len(line)) in (match.span() for match in _address(languages).finditer(f"{line}, {next_line}"))
 
 
 def name_words(text: str, _: Language) -> Iterator[Hashable]:

@@ -166,3 +166,12 @@ def test_a_sentence_or_a_noun_phrase_is_no_command(pair, text):
 def test_a_heading_gets_no_full_stop_but_an_abbreviation_keeps_its_own():
     assert translated("The new lamps", rewrite=lambda _: "Die neuen Lampen.").translation == "Die neuen Lampen"
     assert translated("Lamps and so on", rewrite=lambda _: "Lampen usw.").translation == "Lampen usw."
+
+
+@pytest.mark.parametrize("street", ["Am Sägewerk 12", "An der Alten Ziegelei 3a", "Große Bleiche 21"])
+def test_a_street_of_ordinary_words_stays_only_above_its_town(street):
+    def first_line(second):
+        return translated(f"{street}\n\n{second}", "de-en", lambda text: text.replace(" ", " the ", 1)).segments[0]
+
+    assert first_line("55116 Mainz").translation == street
+    assert first_line("Es ist neu.").translation != street

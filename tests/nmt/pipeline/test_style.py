@@ -172,3 +172,9 @@ def test_a_register_is_refused_only_where_it_exists_and_cannot_be_written():
         check_formality("auto", target)
         with pytest.raises(InputError, match="formality: informal is not supported for"):
             check_formality("informal", target)
+
+
+def test_a_misplaced_particle_is_mended_before_the_register_is_set():
+    translator = model({"Tighten the screw": "Festziehen Sie die Schraube"})
+    assert translate("Tighten the screw.", translator=translator) == "Ziehen Sie die Schraube fest."
+    assert translate("Tighten the screw.", translator=translator, formality="informal") == "Zieh die Schraube fest."

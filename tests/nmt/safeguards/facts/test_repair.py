@@ -68,3 +68,17 @@ def test_a_lost_negation_is_looked_for_in_other_candidates_and_else_doubted():
 def test_a_cell_of_nothing_but_facts_needs_no_model(pair, cell, expected):
     segment, asked = translate(cell, pair=pair)
     assert (segment.translation, segment.warnings, asked) == (expected, [], [])
+
+
+@pytest.mark.parametrize(
+    ("written", "kinds"),
+    [
+        ("We deliver it, unless it rains.", []),
+        ("We deliver it if it does not rain.", []),
+        ("We deliver it if it rains then.", ["logic"]),
+        ("We deliver it, because unless it rains.", ["logic"]),
+    ],
+)
+def test_an_exception_must_not_become_a_condition_or_a_reason(written, kinds):
+    segment, _ = translate("Wir liefern es, es sei denn, es regnet.", lambda _: written, "de-en")
+    assert [doubt.kind for doubt in segment.doubts] == kinds
