@@ -12,8 +12,9 @@ class Concept(NamedTuple):
 
 
 # A bound before a number must be kept, as must a negation, a failure or an exception.
-BOUNDS = {"at_most", "at_least", "more_than", "less_than"}
-NEGATIONS = {"negation", "failure", "unless"}
+BOUNDS = {"at_most", "at_least", "more_than", "less_than", "from"}
+NEGATIONS = {"negation", "neither", "failure", "unless"}
+MODALS = {"need_not", "must_not"}  # each is the verb alone, so one can take the other's place
 SURCHARGES = {"plus"}  # without it, a price would seem to be complete
 
 # These may be paraphrased freely, but must not turn into their opposites.
@@ -31,6 +32,7 @@ _PAIRS = [
     ("opening", "closing"),
     ("increase", "decrease"),
     ("allowed", "forbidden"),
+    ("need_not", "must_not"),
     ("gross", "net"),
     ("including", "excluding"),
     ("profit", "loss"),

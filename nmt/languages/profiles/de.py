@@ -35,6 +35,11 @@ _NEGATIVE = (
     r"scheiter|verzicht|egal|ignor|vers[aä]|\bnoch\b|schwer|zweifel|\bvor\b|bevor|falsch|dement|verschw"
     r"|ausgeschl|\bil?leg"
 )
+# The rest of a modal's clause negates it, and not just an adjective, as in `aus nicht brennbarem Stoff`.
+_NEGATED = (
+    r"(?=(?:(?! und | oder )[^,;:.]){0,80} "
+    r"(?:kein|nicht\b(?!-| nur| zuletzt| (?!d[ei]|jede|ein|alle)(?-i:\p{Ll}+e[mnrs]? \p{Lu}))))"
+)
 _STREET = r"(?:[Ss]tra(?:ß|ss)e|[Ss]tr\.|[Ww]eg|[Pp]latz|[Aa]llee|[Gg]asse|[Rr]ing|[Dd]amm|[Uu]fer|[Cc]haussee)"
 _BEFORE_TOWN = r"\p{Lu}\p{Ll}+ \d{1,3} ?[a-z]?(?=, (?:[ACD]H?-)?\d{4,5} \p{Lu})"
 # On its own, such a line is an address only if it names a landmark. `Im Kapitel 3` is none.
@@ -193,6 +198,7 @@ PROFILE = Language(
         ),
         "more_than": Concept("mehr als", r"über|mehr|\bgut\b|\w+er als\b|mindest|\bab\b|oberhalb", "mehr als"),
         "less_than": Concept("weniger als", r"unter|knapp|wenig|\w+er als\b|nicht|kein|kaum|innerhalb", "weniger als"),
+        "from": Concept(r"ab(?= \d| [€$£])", r"\bvon\b|beginn|start|mindest", "ab"),
         "failure": Concept(
             "fehlgeschlagen|gescheitert|misslungen|schlug fehl",
             rf"fehl|scheiter|vers[aä]|missl|erfolglos|verpass|durchgefallen|{_NEGATIVE}",
@@ -202,6 +208,9 @@ PROFILE = Language(
             r"nicht(?! nur| zuletzt| selten| mehr als| weniger| wahr| allein| erst)|nie(?:mals)?|kein(?:e[mnrs]?)?",
             _NEGATIVE,
         ),
+        "neither": Concept("weder", _NEGATIVE, "weder"),
+        "need_not": Concept(rf"m[uü](?:ss|ß)(?:en|t)?{_NEGATED}", "brauch|nötig|notwendig|erforderlich|verpflicht"),
+        "must_not": Concept(rf"(?:darf(?:st)?|dürfen){_NEGATED}", r"d[aü]rf|verbot|untersag|soll|\bk[aö]nn"),
         "unless": Concept(
             "es sei denn",
             r"\b(?:außer|ohne|nur|erst|bis|sonst|ausgenommen)\b|vorbehalt|andernfalls"

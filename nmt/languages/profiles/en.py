@@ -133,12 +133,20 @@ PROFILE = Language(
         ),
         "more_than": Concept("more than", r"over|more|above|exce|\w+er than|least|plus|upwards|beyond", "more than"),
         "less_than": Concept("(?:less|fewer) than", r"under|below|less|fewer|\w+er than|within|\bnot\b", "less than"),
+        "from": Concept(
+            "starting (?:at|from)",
+            r"from|start|begin|least|more|over|above|after|since|\bas of\b|onward|effect|\bup(?! to)|\+|older|\bmin",
+            "from",
+        ),
         "failure": Concept("failed(?! to)", rf"fail|unsuccess|error|miss|collaps|{_NEGATIVE}", "failed"),
         "negation": Concept(
             r"not(?! only| just| least| until| yet| more than| less)|never|cannot|\w++(?<=\wn)['’]t"
             r"|no(?= \p{L})(?! more| less| matter| doubt)",
             _NEGATIVE,
         ),
+        "neither": Concept(r"neither(?=.{0,120}\bnor\b)", _NEGATIVE, "neither"),
+        "need_not": Concept(r"need(?= not\b)", r"need|ha(?:ve|s|d|ving) to|requir|necess|oblig", "need"),
+        "must_not": Concept(r"must(?= not\b| never\b)", r"mustn|must\b.{0,30}\bnot?\b|may not|allowed|permitted"),
         "unless": Concept(  # a word for word translation puts `because` before it
             "(?<!because,? )unless",
             r"(?<!because,? )except|\b(?:save|until|only|without|barring)\b"

@@ -6,7 +6,7 @@ from functools import cache
 
 import regex
 
-from nmt.languages.concepts import BOUNDS, OPPOSITES, SURCHARGES
+from nmt.languages.concepts import BOUNDS, MODALS, OPPOSITES, SURCHARGES
 from nmt.languages.profile import Language
 from nmt.safeguards.facts import numerals
 from nmt.safeguards.facts.fact import Fact, Reading, Value, any_of
@@ -29,8 +29,8 @@ def read_logic(text: str, reading: Reading) -> Iterator[Fact]:
             if after < len(numbers) and numbers[after].span[0] < match.end() + MAX_GAP:
                 yield Fact("logic", "bound", match.span(), needs, form, standalone=False, replaceable=True)
         elif name in OPPOSITES:
-            rivals = _expressed(OPPOSITES[name])
-            yield Fact("logic", min(name, OPPOSITES[name]), match.span(), needs, form, standalone=False, rivals=rivals)
+            sort, rivals = min(name, OPPOSITES[name]), _expressed(OPPOSITES[name])
+            yield Fact("logic", sort, match.span(), needs, form, False, replaceable=name in MODALS, rivals=rivals)
         else:
             yield Fact("logic", name, match.span(), needs, form, standalone=name in SURCHARGES)
 

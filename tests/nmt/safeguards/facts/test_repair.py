@@ -82,3 +82,23 @@ def test_a_cell_of_nothing_but_facts_needs_no_model(pair, cell, expected):
 def test_an_exception_must_not_become_a_condition_or_a_reason(written, kinds):
     segment, _ = translate("Wir liefern es, es sei denn, es regnet.", lambda _: written, "de-en")
     assert [doubt.kind for doubt in segment.doubts] == kinds
+
+
+@pytest.mark.parametrize(
+    ("source", "written", "right"),
+    [
+        ("Sie müssen es nicht tun.", "You must not do it.", "You need not do it."),
+        ("Sie dürfen es nicht tun.", "You must not do it.", "You must not do it."),
+        ("Du musst los und darfst nicht warten.", "You must go and must not wait.", "You must go and must not wait."),
+        ("Es muss aus nicht rostendem Stahl sein.", "It must not be rusting steel.", "It must not be rusting steel."),
+        ("Es gilt ab 100 Tagen.", "It holds up to 100 days.", "It holds from 100 days."),
+    ],
+)
+def test_a_reversed_modal_or_bound_is_put_right(source, written, right):
+    segment, _ = translate(source, lambda _: written, "de-en")
+    assert (segment.translation, segment.doubts) == (right, [])
+
+
+def test_neither_is_a_negation():
+    segment, _ = translate("Es ist weder neu noch alt.", lambda _: "It is both new and old.", "de-en")
+    assert [doubt.kind for doubt in segment.doubts] == ["logic"]
