@@ -14,8 +14,8 @@ class Concept(NamedTuple):
 # A bound before a number must be kept, as must a negation, a failure or an exception.
 BOUNDS = {"at_most", "at_least", "more_than", "less_than", "from"}
 NEGATIONS = {"negation", "neither", "failure", "unless"}
-MODALS = {"need_not", "must_not"}  # each is the verb alone, so one can take the other's place
-SURCHARGES = {"plus"}  # without it, a price would seem to be complete
+# These must be kept too, and read the same wherever they stand. Without "plus", a price would seem to be complete.
+STANDALONE = {"plus", "in_two_days", "two_days_ago"}
 
 # These may be paraphrased freely, but must not turn into their opposites.
 _PAIRS = [
@@ -32,11 +32,13 @@ _PAIRS = [
     ("opening", "closing"),
     ("increase", "decrease"),
     ("allowed", "forbidden"),
-    ("need_not", "must_not"),
     ("gross", "net"),
     ("including", "excluding"),
     ("profit", "loss"),
     ("left", "right"),
     ("yesterday", "tomorrow"),
 ]
-OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
+# In these pairs, one word can take the other's place with no further change.
+_SWAPPED = [("need_not", "must_not"), ("changed_by", "changed_from"), ("billed_for", "over")]
+INTERCHANGEABLE = {name for pair in _SWAPPED for name in pair}
+OPPOSITES = {name: other for pair in _PAIRS + _SWAPPED for name, other in (pair, pair[::-1])}

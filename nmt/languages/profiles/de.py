@@ -40,6 +40,12 @@ _NEGATED = (
     r"(?=(?:(?! und | oder )[^,;:.]){0,80} "
     r"(?:kein|nicht\b(?!-| nur| zuletzt| (?!d[ei]|jede|ein|alle)(?-i:\p{Ll}+e[mnrs]? \p{Lu}))))"
 )
+_BEFORE_CHANGE = r"(?= \d[\d.,]* ?\S{0,12}(?: \S{1,12})? auf \d)"
+# `Rechnungen über 500 €` and `jede Rechnung über 500 €` do mean a larger sum.
+_ONE_BILL = (
+    r"(?:^|\b(?:die|der|(?<!für )eine|(?:unsere|ihre|meine)r?) (?:\w+ )?)(?:\w*rechnung|gutschrift|anzahlung)"
+    r"(?: (?:Nr\.|vom|\S*\d\S*|(?<=\d\. )\w+)){0,6} "
+)
 _STREET = r"(?:[Ss]tra(?:ß|ss)e|[Ss]tr\.|[Ww]eg|[Pp]latz|[Aa]llee|[Gg]asse|[Rr]ing|[Dd]amm|[Uu]fer|[Cc]haussee)"
 _BEFORE_TOWN = r"\p{Lu}\p{Ll}+ \d{1,3} ?[a-z]?(?=, (?:[ACD]H?-)?\d{4,5} \p{Lu})"
 # On its own, such a line is an address only if it names a landmark. `Im Kapitel 3` is none.
@@ -211,6 +217,12 @@ PROFILE = Language(
         "neither": Concept("weder", _NEGATIVE, "weder"),
         "need_not": Concept(rf"m[uü](?:ss|ß)(?:en|t)?{_NEGATED}", "brauch|nötig|notwendig|erforderlich|verpflicht"),
         "must_not": Concept(rf"(?:darf(?:st)?|dürfen){_NEGATED}", r"d[aü]rf|verbot|untersag|soll|\bk[aö]nn"),
+        "changed_by": Concept(rf"um{_BEFORE_CHANGE}", word="um"),
+        "changed_from": Concept(rf"von{_BEFORE_CHANGE}", word="von"),
+        "billed_for": Concept(rf"(?=über )(?<={_ONE_BILL})über(?= (?:€ ?|EUR )?\d)"),
+        "over": Concept("(?!)", rf"über(?<!{_ONE_BILL}über)|mehr als"),
+        "in_two_days": Concept("übermorgen", "zwei Tage", "übermorgen"),
+        "two_days_ago": Concept("vorgestern", "zwei Tage", "vorgestern"),
         "unless": Concept(
             "es sei denn",
             r"\b(?:außer|ohne|nur|erst|bis|sonst|ausgenommen)\b|vorbehalt|andernfalls"

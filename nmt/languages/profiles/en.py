@@ -34,6 +34,7 @@ _NEGATIVE = (
     r"forb[ia]d|prevent|avoid|stop|declin|ignor|\byet\b|\bonly\b|little|\bfew|rather|instead|free|absen"
     r"|\bfar from|out of|wrong"
 )
+_BEFORE_CHANGE = r"(?= \p{Sc}?\d[\d.,]* ?\S{0,12}(?: \S{1,12})? to \p{Sc}?\d)"
 _PLACE = r"\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+){0,2}"
 
 
@@ -147,6 +148,12 @@ PROFILE = Language(
         "neither": Concept(r"neither(?=.{0,120}\bnor\b)", _NEGATIVE, "neither"),
         "need_not": Concept(r"need(?= not\b)", r"need|ha(?:ve|s|d|ving) to|requir|necess|oblig", "need"),
         "must_not": Concept(r"must(?= not\b| never\b)", r"mustn|must\b.{0,30}\bnot?\b|may not|allowed|permitted"),
+        "changed_by": Concept(rf"by{_BEFORE_CHANGE}", word="by"),
+        "changed_from": Concept(rf"from{_BEFORE_CHANGE}", word="from"),
+        "billed_for": Concept("(?!)", word="for"),
+        "over": Concept(r"(?:of |for )?over(?= (?:\p{Sc} ?|EUR )?\d)", "more than"),
+        "in_two_days": Concept("the day after tomorrow", "after tomorrow|two days", "the day after tomorrow"),
+        "two_days_ago": Concept("the day before yesterday", "before yesterday|two days", "the day before yesterday"),
         "unless": Concept(  # a word for word translation puts `because` before it
             "(?<!because,? )unless",
             r"(?<!because,? )except|\b(?:save|until|only|without|barring)\b"

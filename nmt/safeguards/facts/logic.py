@@ -6,7 +6,7 @@ from functools import cache
 
 import regex
 
-from nmt.languages.concepts import BOUNDS, MODALS, OPPOSITES, SURCHARGES
+from nmt.languages.concepts import BOUNDS, INTERCHANGEABLE, OPPOSITES, STANDALONE
 from nmt.languages.profile import Language
 from nmt.safeguards.facts import numerals
 from nmt.safeguards.facts.fact import Fact, Reading, Value, any_of
@@ -30,9 +30,9 @@ def read_logic(text: str, reading: Reading) -> Iterator[Fact]:
                 yield Fact("logic", "bound", match.span(), needs, form, standalone=False, replaceable=True)
         elif name in OPPOSITES:
             sort, rivals = min(name, OPPOSITES[name]), _expressed(OPPOSITES[name])
-            yield Fact("logic", sort, match.span(), needs, form, False, replaceable=name in MODALS, rivals=rivals)
+            yield Fact("logic", sort, match.span(), needs, form, False, name in INTERCHANGEABLE, rivals=rivals)
         else:
-            yield Fact("logic", name, match.span(), needs, form, standalone=name in SURCHARGES)
+            yield Fact("logic", name, match.span(), needs, form, standalone=name in STANDALONE)
 
 
 @cache

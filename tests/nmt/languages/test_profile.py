@@ -5,7 +5,7 @@ import regex
 
 from nmt.document.sentences import sentence_spans
 from nmt.languages import profiles
-from nmt.languages.concepts import BOUNDS, NEGATIONS, OPPOSITES, SURCHARGES
+from nmt.languages.concepts import BOUNDS, NEGATIONS, OPPOSITES, STANDALONE
 from nmt.languages.profile import profile
 from nmt.results import Options
 from tests.copier import copier
@@ -18,7 +18,7 @@ def test_a_profile_is_well_formed(code):
     language = profile(code)
     assert language.code == code
     assert language.relative_length
-    assert set(language.concepts) <= {*BOUNDS, *NEGATIONS, *SURCHARGES, *OPPOSITES}
+    assert set(language.concepts) <= {*BOUNDS, *NEGATIONS, *STANDALONE, *OPPOSITES}
     assert all(regex.compile(pattern) for concept in language.concepts.values() for pattern in concept[:2])
     assert len(language.numbers.scales) in (0, 3)
     for part in (language, language.splitting, language.numbers, language.times, language.inflection):

@@ -91,10 +91,15 @@ def test_an_exception_must_not_become_a_condition_or_a_reason(written, kinds):
         ("Sie dürfen es nicht tun.", "You must not do it.", "You must not do it."),
         ("Du musst los und darfst nicht warten.", "You must go and must not wait.", "You must go and must not wait."),
         ("Es muss aus nicht rostendem Stahl sein.", "It must not be rusting steel.", "It must not be rusting steel."),
+        ("Es steigt um 5 auf 45.", "It rises from 5 to 45.", "It rises by 5 to 45."),
+        ("Es steigt von 5 auf 45.", "It rises from 5 to 45.", "It rises from 5 to 45."),
+        ("Die Rechnung über 500 € ist da.", "The bill of over €500 is here.", "The bill for €500 is here."),
+        ("Jede Rechnung über 500 € zählt.", "Each bill over €500 counts.", "Each bill over €500 counts."),
+        ("Die Rechnung über 9 € ist über 30.", "The bill for €9 is over 30.", "The bill for €9 is over 30."),
         ("Es gilt ab 100 Tagen.", "It holds up to 100 days.", "It holds from 100 days."),
     ],
 )
-def test_a_reversed_modal_or_bound_is_put_right(source, written, right):
+def test_a_reversed_modal_bound_or_preposition_is_put_right(source, written, right):
     segment, _ = translate(source, lambda _: written, "de-en")
     assert (segment.translation, segment.doubts) == (right, [])
 
