@@ -36,6 +36,7 @@ def test_every_match_has_its_sign():
     for language in all_profiles():  # this compiles the patterns that depend on a language
         languages = LanguagePair(language, profile("en"))
         rule_doubts(tidy("5 a", vocabulary, languages), "b", languages, None)
+    gc.unfreeze()  # a server that another test has started hides older objects from the collector
     patterns = {(p.pattern.pattern, p.has_sign): p for p in gc.get_objects() if type(p) is Prefiltered}.values()
     assert len(patterns) > 50
     missed = [
