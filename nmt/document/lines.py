@@ -7,6 +7,7 @@ import regex
 from nmt.document.sentences import sentence_spans
 from nmt.document.spans import Range
 from nmt.formats import notation
+from nmt.languages.profile import profile
 from nmt.languages.scripts import WIDE_FINAL_MARKS, is_unspaced
 
 MIN_WRAPPED_LETTERS = 24  # of an unspaced script, in a line; headings and labels are shorter
@@ -35,6 +36,8 @@ def block_sentences(text: str, language: str, soft_breaks: Container[int] | None
 
     def continues(before: Range, after: Range) -> bool:
         if not (_ONE_BREAK.fullmatch(text, before[1], after[0]) and _RUNS_ON.match(text, after[0])):
+            return False
+        if text.startswith(profile(language).splitting.before_signature, after[0]):
             return False
         allowed = soft_breaks is None or text.index("\n", before[1]) in soft_breaks
         return allowed and bool(_OPEN_END.match(text, before[1])) and " " in text[slice(*before)]

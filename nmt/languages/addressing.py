@@ -58,6 +58,14 @@ class Rewriting(NamedTuple):
     stuck: Sequence[tuple[int, int]]  # words in the wrong register that could not be rewritten
 
 
+class ThirdPerson(NamedTuple):
+    """For a target in which only the pronouns change if a third person turns out to be the reader."""
+
+    as_reader: Mapping[str, str]
+    people: str  # words that such a pronoun could stand for
+    things: str  # the same, for a subject whose verb suits a thing too
+
+
 @dataclass(frozen=True)
 class Addressing:
     """The patterns match whole words, and in any letter case unless they say otherwise."""
@@ -67,7 +75,12 @@ class Addressing:
     informal: Cues = Cues()
     plural: str = _NEVER  # pronouns that address several people in an informal text
     roles: Mapping[Role, str] = field(default_factory=dict)
+    # The start of a sentence whose first `word` may be polite or of the third person, and in which no other word is of
+    # the third person. Letter case counts. The group `owned` matches after a possessive, and `of_people` and
+    # `of_things` match what is usually said of those.
+    open_start: str = ""
     # When the language is the target:
+    third_person: ThirdPerson | None = None
     has_registers: bool = True
     rewrite: Callable[[str, Register, Clues], Rewriting] | None = None
     may_address: Callable[[str], bool] = bool  # a quick test, which is false only if there is nothing to rewrite

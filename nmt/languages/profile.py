@@ -44,6 +44,7 @@ class Splitting:
     trailing_abbreviations: Pattern = NEVER  # end a sentence only before an opener
     whole_words: Words = frozenset()  # short words that could be mistaken for abbreviations
     dangling_words: Words = frozenset()  # a finished line does not end with these
+    before_signature: tuple[str, ...] = ()  # begin with a small letter, but do not continue the line above
     before_ordinal: Pattern | None = None  # the word before an ordinal, if ordinals are written with a full stop
 
 

@@ -42,6 +42,16 @@ class QuotedSpeech:
         return found if self._single is None else [*found, (start, len(sentence))]
 
 
+def unquoted(sentences: Sequence[str], languages: LanguagePair) -> list[str]:
+    """A document's first sentences without their quoted speech."""
+    speech = QuotedSpeech(languages)
+    return [
+        edited(sentence, (Edit(start, end, " ") for start, end in speech.ranges(sentence)))
+        for sentence in sentences[:SENTENCES_READ]
+        if sentence.strip()
+    ]
+
+
 def document_register(sentences: Sequence[str], languages: LanguagePair, formality: Formality) -> Register | None:
     """The source's own pronouns decide first, then its salutation, and then its wording. Quoted speech does not count.
 
@@ -50,12 +60,7 @@ def document_register(sentences: Sequence[str], languages: LanguagePair, formali
     """
     if formality != "auto":
         return formality
-    speech, cues = QuotedSpeech(languages), languages.source.addressing
-    texts = [
-        edited(sentence, (Edit(start, end, " ") for start, end in speech.ranges(sentence)))
-        for sentence in sentences[:SENTENCES_READ]
-        if sentence.strip()
-    ]
+    cues, texts = languages.source.addressing, unquoted(sentences, languages)
     if any(map(whole_words(f"{cues.formal.pronouns}|{cues.informal.pronouns}").search, texts)):
         return own_register(texts, languages.source)
     for text in texts[:LETTERHEAD]:

@@ -15,6 +15,7 @@ from nmt.languages.addressing import Clues, Register, whole_words
 from nmt.languages.pair import LanguagePair
 from nmt.languages.pairs import PIVOT
 from nmt.languages.profile import profile
+from nmt.pipeline.reader import Reader
 from nmt.pipeline.register import QuotedSpeech, addresses_group, document_register, own_register
 from nmt.pipeline.segments import with_edits
 from nmt.results import Doubt, Options, Segment
@@ -36,6 +37,7 @@ class Style:
         self._languages, self._is_auto = languages, options.formality == "auto"
         self._rewrite, self._respell = languages.target.addressing.rewrite, languages.target.variants.get(variant)
         self._glossary = options.glossary
+        self._reader = Reader(languages, sentences)
         self._speech = QuotedSpeech(languages)
         self._sentences, self._formality = sentences, options.formality
 
@@ -47,6 +49,7 @@ class Style:
         return self.register == "informal"
 
     def styled(self, segment: Segment) -> Segment:
+        segment = self._reader.settled(segment)
         if segment.origin == "model":
             segment = self._corrected(segment, self._languages.target.commands.mended, ())
         quoted = self._speech.ranges(segment.translation) if self._rewrite and self._is_auto else []

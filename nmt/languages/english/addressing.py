@@ -1,6 +1,6 @@
 """English has one `you`, so a text shows its register by whom it greets and by its wording."""
 
-from nmt.languages.addressing import Addressing, Cues
+from nmt.languages.addressing import Addressing, Cues, ThirdPerson
 
 _FAMILY = r"m[ou]m(?:my)?|mam+a|dad(?:dy)?|papa|gran(?:ny|ma|pa|d?dad|dma|dpa)?|nana?|aunt(?:ie|y)|sis|bro|kiddo"
 _PET_NAME = r"honey|darling|sweetheart|sweetie|babe|baby|my love|my dear|buddy|mate|dude|pal|son|my friend|guys|kids"
@@ -73,5 +73,11 @@ ADDRESSING = Addressing(
         rf"|y['’]all|yourselves|{_GREETING}(?:{_GROUP}|friends|colleagues|\w+ (?:and|&) \w+){_LINE_END}"
         r"|(?<=^|, )(?:guys|kids|folks|children|everyone)(?=[,!?](?! \w+(?:,| and))|(?<=, .*)\.$)",
     },
+    third_person=ThirdPerson(
+        {"they": "you", "their": "your", "her": "your", "themselves": "yourself"},
+        people=r"she|her|they|them|their|mr?s|people|staff|children|(?:wo)?men|colleagues|parties|guests"
+        r"|\w{2,}(?:[eo]r|ant|(?<!m)ent|ee|ist|ian)s(?<!orders|numbers|offers|fees|lists|transfers|letters|errors)",
+        things=r"(?!this|does|thanks|always|perhaps|yours|regards|sometimes)\w{2,}[^\Wsui]s",
+    ),
     has_registers=False,
 )

@@ -12,6 +12,15 @@ _SEVERAL = regex.compile(
     r"\b(?:Sie (?:beide(?! \p{Lu})|alle(?=[,.!?]| sind| haben| wissen))|Ihnen (?:allen|beiden)(?! \p{Lu})"
     r"|(?i:einer|einige|jeder?|viele|wer) von Ihnen)\b"
 )
+# With another polite pronoun in its clause, as in `Sie werden Ihnen schreiben`, the subject is someone else.
+_OPEN_START = (
+    r"(?!.*\b(?:sie|ihr|ihre[mnrs]?|ihnen)\b)"
+    r"(?:(?P<word>Ihr(?:e[mnrs]?)?)(?P<owned> (?:\w+ )?\p{Lu})"
+    r"|(?P<word>Sie)(?= (?:sind|\w+n)\b)(?![^,]*\b(?:Sie|Ihnen|beide|alle)\b)"
+    r"(?P<of_people> (?:erhalten|bekommen|finden|erreichen|sagten|möchten|wünschen|sind verpflichtet)\b"
+    r"| (?:können|könnten|müssen|müssten|sollten|dürfen)\b(?![^,]*\b(?:werden|sein)\b))?+"
+    r"(?P<of_things> (?:sind|waren|werden|wurden|können|müssen)\b)?)"
+)
 
 
 def rewrite(text: str, register: Register, clues: Clues) -> Rewriting:
@@ -44,6 +53,7 @@ ADDRESSING = Addressing(
         "du|dich|dir|dein(?:e[mnrs]?)?|euch|euer|eure[mnrs]?",
         salutation=r"(?:liebe[rs]?|hallo) (?P<name>\w+)(?= ?[,!])",
     ),
+    open_start=_OPEN_START,
     rewrite=rewrite,
     may_address=may_have_mentions,
 )

@@ -131,7 +131,7 @@ PROFILE = Language(
         titles=words("Dr. Mr. Mrs. Ms. Prof."),
         leading_abbreviations=words(
             """abs bspw bzgl bzw ca d.h dipl dr ehem evtl exkl fr frl geb gem ggf ggü hl hr hrn inkl insb lt mind
-            nr prof rd sog st u.a v.a vgl z.b z.t zzgl"""
+            gez nr ppa prof rd sog st u.a v.a vgl z.b z.t zzgl"""
         ),
         # No whole word ends as "tägl.", "einschl." and "Hauptstr." do.
         trailing_abbreviations=r"(?i)abb|abschn|bd|co|etc|ff|jh|kap|mio|mrd|std|tel|tsd|usw|.*(?:[bdfgkmnpstz][lr]|chl)",
@@ -139,6 +139,7 @@ PROFILE = Language(
         dangling_words=words(
             "am beim das dass dem den der des die eine einem einen einer für im oder und vom von zum zur"
         ),
+        before_signature=("gez.", "ppa.", "i.A.", "i.V."),
         # An article, a word that is declined like one, a list's comma or dash, or nothing.
         before_ordinal=r"(?i)d(?:er|ie|as|e[mns])|am|im|vom|beim|zu[mr]|[ai]ns|ab|bis|und|oder|seit"
         r"|(?:[dkms]?ein|ihr|unser|eue?r|jed|dies)(?:e[mnrs]?)?|.*,|[-–]|",

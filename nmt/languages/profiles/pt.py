@@ -27,6 +27,7 @@ def _plurals(word: str) -> list[str]:
     return [word + ("" if word.endswith(("s", "x")) else "es" if word.endswith(("r", "z")) else "s")]
 
 
+_TOWN = r"\p{Lu}\p{Ll}+(?: (?:d[aeo]s? )?\p{Lu}\p{Ll}+){0,3}"
 _INFLECTION = RomanceInflection(
     word_plurals=_plurals,
     links=words("a à ao aos às com da das de do dos em na nas no nos para pela pelo por sem sobre"),
@@ -98,6 +99,11 @@ PROFILE = Language(
         "at_least": Concept("pelo menos|no mínimo|ao menos", "mínim|menos|mais", "pelo menos"),
         "more_than": Concept("mais de|mais do que", "mais|acima|super|maior|ultrapass", "mais de"),
         "less_than": Concept("menos de|menos do que", "meno[sr]|abaixo|inferior|quase", "menos de"),
+        "from": Concept("a partir de", r"desde|partir|mínim|acima", "a partir de"),
+        "unless": Concept(
+            "a menos que|a não ser que|salvo se",
+            r"salvo|exce[pç]?t|\b(?:sem|até|só|somente|apenas)\b|\b(?:se|caso|enquanto)\b.{0,60}\bnão\b",
+        ),
         "negation": Concept(
             "não(?! só| apenas| somente)|nunca|jamais|nenhuma?",
             r"\b(?:não|nem|sem|nada|ninguém|pouc\w+)\b|\b(?:i[nmlr]|des)\w{4}|falt|evit|recus|\bneg|proib|imped|deix",
@@ -106,7 +112,8 @@ PROFILE = Language(
     name_titles=r"(?:Sra?|Dra?|Profa?)\.",
     name_locales=("pt_BR", "pt_PT"),
     ambiguous_names=words("Aurora Clara Flor Flora Glória Graça Luz Mar Rosa Sol Vitória Peru"),
-    address=r"(?:Rua|Avenida|Av\.|Praça|Travessa|Alameda)(?: d[aeo]s?| \p{Lu}\p{Ll}+){1,5},? \d{1,4}",
+    address=r"(?:Rua|Avenida|Av\.|Praça|Travessa|Alameda)(?: d[aeo]s?| \p{Lu}\p{Ll}+){1,5},? \d{1,4}"
+    rf"|(?<=^|, )(?:(?:CEP:? )?\d{{5}}-\d{{3}}|\d{{4}}-\d{{3}}) {_TOWN}(?=$|[,.]| ?[-–/] ?[A-Z]{{2}}\b)",
     inflection=_INFLECTION,
     spelling=Spelling(one_letter_words=words("A E É O"), short_negations=words("NÃO NEM SEM")),
     context=ContextWords(optional_words=words("o a os as um uma ele ela eles elas")),

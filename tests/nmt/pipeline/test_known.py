@@ -175,3 +175,13 @@ def test_a_street_of_ordinary_words_stays_only_above_its_town(street):
 
     assert first_line("55116 Mainz").translation == street
     assert first_line("Es ist neu.").translation != street
+
+
+@pytest.mark.parametrize("line", ["01310-100 São Paulo", "1100-148 Vila Nova de Gaia"])
+def test_a_town_after_a_portuguese_postcode_stays(line):
+    assert translated(line, "pt-en", lambda _: "London").translation == line
+
+
+def test_a_signature_does_not_continue_the_closing():
+    segments = translated("Mit freundlichen Grüßen\nppa. Dr. Eva Roth", "de-en").segments
+    assert [segment.source for segment in segments] == ["Mit freundlichen Grüßen", "ppa. Dr. Eva Roth"]
