@@ -2,15 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: serve test install lint onnx-gpu constraints
+.PHONY: serve test pytest install lint onnx-gpu constraints
 
 serve: install  ## make serve ARGS="--model en-de --port 9000"
 	$(BIN)/docnmt serve $(ARGS)
 
 install: .venv/installed
 
-test: export DOCNMT_MODEL_REGISTRY = off
-test: lint  ## make test ARGS="-k search"
+test: lint pytest  ## make test ARGS="-k search"
+
+pytest: export DOCNMT_MODEL_REGISTRY = off
+pytest: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev

@@ -134,6 +134,8 @@ def test_a_lone_word_in_quotation_marks_is_understood(pool):
 
 @pytest.mark.parametrize(("text", "to"), [("Es regnet. Wir bleiben hier.", "en"), ("It rains. We stay here.", "de")])
 def test_a_cascade_writes_a_reconstruction_of_its_own(pool, text, to):
+    if to == "de":  # no other test needs this model's export, which takes most of a minute
+        pool = ModelPool(hardware=Hardware(device="cpu", runtime="torch"))
     result = pool.translate(text, to, options=Options(reconstruct=True))
     assert result.model.endswith("-cascade")
     for segment in result.segments:

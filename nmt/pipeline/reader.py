@@ -1,4 +1,4 @@
-"""Telling the reader from a third person where a sentence's first word could be either, as the German `Sie` can.
+"""Telling the reader from a third person where a sentence's first word could be either, as `Sie` can.
 
 A model mostly takes it for a third person. In a text that addresses its reader politely, it seldom is one, unless the
 sentence before has named someone.
