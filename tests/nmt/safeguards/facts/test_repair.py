@@ -12,6 +12,16 @@ from tests.nmt.safeguards.test_safeguards import swap, translate
         ("Wir kommen am Freitag.", "We come on Monday.", "We come on Friday."),
         ("Es sind maximal 9 Leute.", "There are at least 9 people.", "There are at most 9 people."),
         ("Es sind 2,5 und 1.200 Teile.", "There are 2,5 and 1.200 parts.", "There are 2.5 and 1,200 parts."),
+        ("Sie müssen es nicht tun.", "You must not do it.", "You need not do it."),
+        ("Sie dürfen es nicht tun.", "You must not do it.", "You must not do it."),
+        ("Du musst los und darfst nicht warten.", "You must go and must not wait.", "You must go and must not wait."),
+        ("Es muss aus nicht rostendem Stahl sein.", "It must not be rusting steel.", "It must not be rusting steel."),
+        ("Es steigt um 5 auf 45.", "It rises from 5 to 45.", "It rises by 5 to 45."),
+        ("Es steigt von 5 auf 45.", "It rises from 5 to 45.", "It rises from 5 to 45."),
+        ("Die Rechnung über 500 € ist da.", "The bill of over €500 is here.", "The bill for €500 is here."),
+        ("Jede Rechnung über 500 € zählt.", "Each bill over €500 counts.", "Each bill over €500 counts."),
+        ("Die Rechnung über 9 € ist über 30.", "The bill for €9 is over 30.", "The bill for €9 is over 30."),
+        ("Es gilt ab 100 Tagen.", "It holds up to 100 days.", "It holds from 100 days."),
     ],
 )
 def test_what_the_model_wrote_in_a_facts_place_is_replaced_without_a_retry(source, output, expected):
@@ -82,26 +92,6 @@ def test_a_cell_of_nothing_but_facts_needs_no_model(pair, cell, expected):
 def test_an_exception_must_not_become_a_condition_or_a_reason(written, kinds):
     segment, _ = translate("Wir liefern es, es sei denn, es regnet.", lambda _: written, "de-en")
     assert [doubt.kind for doubt in segment.doubts] == kinds
-
-
-@pytest.mark.parametrize(
-    ("source", "written", "right"),
-    [
-        ("Sie müssen es nicht tun.", "You must not do it.", "You need not do it."),
-        ("Sie dürfen es nicht tun.", "You must not do it.", "You must not do it."),
-        ("Du musst los und darfst nicht warten.", "You must go and must not wait.", "You must go and must not wait."),
-        ("Es muss aus nicht rostendem Stahl sein.", "It must not be rusting steel.", "It must not be rusting steel."),
-        ("Es steigt um 5 auf 45.", "It rises from 5 to 45.", "It rises by 5 to 45."),
-        ("Es steigt von 5 auf 45.", "It rises from 5 to 45.", "It rises from 5 to 45."),
-        ("Die Rechnung über 500 € ist da.", "The bill of over €500 is here.", "The bill for €500 is here."),
-        ("Jede Rechnung über 500 € zählt.", "Each bill over €500 counts.", "Each bill over €500 counts."),
-        ("Die Rechnung über 9 € ist über 30.", "The bill for €9 is over 30.", "The bill for €9 is over 30."),
-        ("Es gilt ab 100 Tagen.", "It holds up to 100 days.", "It holds from 100 days."),
-    ],
-)
-def test_a_reversed_modal_bound_or_preposition_is_put_right(source, written, right):
-    segment, _ = translate(source, lambda _: written, "de-en")
-    assert (segment.translation, segment.doubts) == (right, [])
 
 
 def test_neither_is_a_negation():
